@@ -1,0 +1,3 @@
+from robotmem.cli import main
+
+main()

@@ -1,0 +1,1 @@
+"""Operations behind `robotmem export` and `robotmem import`."""

@@ -1,0 +1,1 @@
+"""Operations through which `robotmem sync` reads and writes a replica."""
