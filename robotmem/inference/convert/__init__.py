@@ -1,0 +1,1 @@
+"""Turns published safetensors weights into the files that robotmem runs, without PyTorch."""
