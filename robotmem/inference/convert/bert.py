@@ -134,5 +134,6 @@ class _Bert:
         return self.node("DynamicQuantizeMatMul", *inputs, domain=FUSED)
 
     def _add_and_norm(self, states: str, skipped: str, name: str) -> str:
-        inputs = states, skipped, self._weight(f"{name}.weight"), self._weight(f"{name}.bias")
-        return self.node("SkipLayerNormalization", *inputs, epsilon=self.config["layer_norm_eps"], domain=FUSED)
+        """Two operators, because the fused SkipLayerNormalization takes three times as long on a processor."""
+        inputs = self.node("Add", states, skipped), self._weight(f"{name}.weight"), self._weight(f"{name}.bias")
+        return self.node("LayerNormalization", *inputs, epsilon=self.config["layer_norm_eps"])
