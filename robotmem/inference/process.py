@@ -9,6 +9,9 @@ from multiprocessing import Pipe
 
 from robotmem.config import Settings
 
+# By default llama.cpp's threads spin while they wait for each other, which stalls them all once one core is busy.
+QUIET_THREADS = {"GOMP_SPINCOUNT": "1000", "OPENBLAS_NUM_THREADS": "1"}
+
 
 class Signal(Enum):
     READY = auto()
@@ -37,7 +40,7 @@ class Process:
                     stderr=subprocess.DEVNULL,
                     # Ctrl-C is for the daemon, which then stops the worker itself.
                     process_group=0,
-                    env={"OPENBLAS_NUM_THREADS": "1"} | dict(os.environ),
+                    env=QUIET_THREADS | dict(os.environ),
                 )
             except OSError as error:
                 raise WorkerLost(f"the worker could not be started: {error.strerror}") from None
