@@ -1,0 +1,84 @@
+from datetime import UTC, datetime
+from zoneinfo import ZoneInfo
+
+import pytest
+
+from tests.importers.reading import ZONE, entries, fault, lines
+
+
+def chat(*stamps):
+    return lines(*({"role": "user", "text": f"line {index}", "at": stamp} for index, stamp in enumerate(stamps)))
+
+
+def days(*stamps, **options):
+    return [f"{turn.at:%Y-%m-%d}" for turn in entries(chat(*stamps), **options)]
+
+
+@pytest.mark.parametrize(
+    "stamp",
+    [
+        "2026-04-17T16:05:00",
+        "2026/4/17 16:05",
+        "17/04/2026, 16:05",
+        "17.04.26 16.05",
+        "17. 4. 2026. 16:05:00",
+        "17-04-2026 4:05 p. m.",
+        "4/17/26, 4:05\u202fPM",
+        "16:05, 17/04/2026",
+        "17 Apr 2026 16:05",
+        "17-Apr-26 16:05",
+        "Friday, April 17th, 2026 at 4:05 pm",
+        "20260417T160500",
+        "20260417160500",
+        46129.670138889,
+        "46129,670138889",
+        "2026-04-17T10:35:00.000Z",
+        "2026-04-17 10:35:00 UTC",
+        "Fri, 17 Apr 2026 10:35:00 +0000",
+        "Fri Apr 17 2026 12:35:00 GMT+0200 (Central European Summer Time)",
+        "17/04/2026 11:35 UTC+1",
+        1776422100,
+        "1776422100000",
+    ],
+)
+def test_spellings_of_one_moment(stamp):
+    assert entries(chat(stamp))[0].at == datetime(2026, 4, 17, 16, 5, tzinfo=ZONE)
+
+
+@pytest.mark.parametrize(
+    "stamp",
+    ["16:05", "April 17", "April 2026", "2026", "31/02/2026", "2026-17-04", "17 Apr 2026 16:05 CST", 0, "1e999"],
+)
+def test_nothing_missing_or_doubtful_is_made_up(stamp):
+    assert fault(chat("2026-04-16", stamp)).startswith(f"line 2: cannot read '{stamp}'")
+
+
+def test_an_ambiguous_date_names_its_line_and_the_option():
+    message = fault(chat("04/04/2026", "05/04/2026", "06/04/2026"))
+    assert message.startswith("line 2: the date '05/04/2026' is ambiguous")
+    assert "--date-order dmy" in message
+
+
+def test_one_plain_date_settles_the_whole_file():
+    assert days("05/04/2026", "13/04/2026") == ["2026-04-05", "2026-04-13"]
+    assert days("05/04/2026", "05/13/2026") == ["2026-05-04", "2026-05-13"]
+    assert days("04/04/2026") == ["2026-04-04"]
+
+
+@pytest.mark.parametrize(("order", "day"), [("dmy", "2006-04-05"), ("mdy", "2006-05-04"), ("ymd", "2005-04-06")])
+def test_the_option_settles_it(order, day):
+    assert days("05/04/06", date_order=order) == [day]
+
+
+def test_dates_that_disagree_are_refused():
+    assert "line 2: cannot read '04/14/2026' as a date and time (line 1 puts the day first)" in fault(
+        chat("13/04/2026", "04/14/2026")
+    )
+    assert "(--date-order is mdy)" in fault(chat("13/04/2026"), date_order="mdy")
+
+
+def test_a_zone_moves_only_times_without_an_offset_and_changes_no_id():
+    file = chat("2026-04-17 16:05", "2026-04-17T20:00Z")
+    in_utc = entries(file, timezone=ZoneInfo("UTC"))
+    assert [turn.at for turn in in_utc] == [datetime(2026, 4, 17, *time, tzinfo=UTC) for time in ((16, 5), (20, 0))]
+    assert [turn.id for turn in in_utc] == [turn.id for turn in entries(file)]
