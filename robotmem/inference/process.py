@@ -1,11 +1,16 @@
 """The daemon's end of one worker process, and the signals that the two exchange."""
 
+import math
 import os
 import signal
+import socket
+import struct
 import subprocess
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from enum import Enum, auto
-from multiprocessing import Pipe
+from multiprocessing.connection import Connection
 
 from robotmem.config import Settings
 
@@ -24,12 +29,21 @@ class WorkerLost(Exception):
     """The process is of no more use."""
 
 
+class WorkerHung(WorkerLost):
+    def __init__(self) -> None:
+        super().__init__("the worker took too long")
+
+
 class Process:
     """Must be started by a thread that outlives it: the kernel kills it when that thread ends."""
 
     def __init__(self, settings: Settings) -> None:
-        self.connection, theirs = Pipe()
-        with theirs:
+        ours, theirs = socket.socketpair()
+        with ours, theirs:
+            # A worker may hang halfway through a message, in either direction.
+            limit = struct.pack("ll", *divmod(math.ceil(settings.llm.job_seconds * 1e6), 1_000_000))
+            ours.setsockopt(socket.SOL_SOCKET, socket.SO_SNDTIMEO, limit)
+            ours.setsockopt(socket.SOL_SOCKET, socket.SO_RCVTIMEO, limit)
             try:
                 self._child = subprocess.Popen(
                     [sys.executable, "-P", "-m", "robotmem.inference.worker", str(theirs.fileno())],
@@ -44,26 +58,28 @@ class Process:
                 )
             except OSError as error:
                 raise WorkerLost(f"the worker could not be started: {error.strerror}") from None
-        self.connection.send(settings)
+            self.connection = Connection(ours.detach())
 
     def send(self, message: object) -> None:
-        try:
+        with self._watched():
             self.connection.send(message)
-        except OSError:
-            raise self._death() from None
 
     def receive(self) -> object:
-        try:
+        with self._watched():
             return self.connection.recv()
-        except (EOFError, OSError):
-            raise self._death() from None
 
     def kill(self) -> None:
         self._child.kill()
         self._child.wait()
         self.connection.close()
 
-    def _death(self) -> WorkerLost:
-        code = self._child.wait()
-        cause = signal.strsignal(-code) if code < 0 else f"exit status {code}"
-        return WorkerLost(f"the worker died ({cause})")
+    @contextmanager
+    def _watched(self) -> Iterator[None]:
+        try:
+            yield
+        except BlockingIOError:
+            raise WorkerHung from None
+        except (EOFError, OSError):
+            code = self._child.wait()
+            cause = signal.strsignal(-code) if code < 0 else f"exit status {code}"
+            raise WorkerLost(f"the worker died ({cause})") from None

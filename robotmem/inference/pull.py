@@ -9,7 +9,6 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Literal
 
-import httpx2
 from huggingface_hub import hf_hub_download
 from pydantic import BaseModel, ValidationError
 
@@ -84,12 +83,11 @@ def _opened(path: Path) -> Iterator[int]:
 
 
 def _copy(model: Model, origin: Path, work: Path) -> None:
-    if (origin / model.name).is_dir():
-        for file in (origin / model.name).iterdir():
-            shutil.copyfile(file, work / model.name / file.name)
+    found = condition(model, origin)
+    if found == "ready":
+        for name in (*FILES[model.role], RECEIPT):
+            shutil.copyfile(origin / model.name / name, work / model.name / name)
         found = condition(model, work)
-    else:
-        found = "missing"
     if found != "ready":
         shutil.rmtree(work)
         raise ModelError(
@@ -119,7 +117,7 @@ def _converter(role: Role) -> Callable[[Path, Path], None]:
 def _download(model: Model, name: str, folder: Path) -> None:
     try:
         hf_hub_download(model.source, name, revision=model.revision, local_dir=folder)
-    except (OSError, httpx2.HTTPError) as error:
+    except Exception as error:  # noqa: BLE001 (the hub's client lets its HTTP library's errors through)
         raise ModelError(f"cannot download {name} from {model.source}: {error}") from None
     if _sha256(folder / name) != model.sha256[name]:
         (folder / name).unlink()

@@ -14,7 +14,7 @@ from typing import Literal
 from robotmem.config import Settings
 from robotmem.inference.backlog import Backlog, Ticket
 from robotmem.inference.jobs import Job, Priority, Result, WorkerError, WorkerUnavailable
-from robotmem.inference.process import Process, Signal, WorkerLost
+from robotmem.inference.process import Process, Signal, WorkerHung, WorkerLost
 
 log = logging.getLogger(__name__)
 
@@ -114,6 +114,7 @@ class Worker:
 
     def _await_models(self, process: Process) -> None:
         deadline = time.monotonic() + LOAD_SECONDS
+        process.send(self._settings)
         while not self._wait(process, deadline):
             pass
         if (greeting := process.receive()) is not Signal.READY:
@@ -179,7 +180,7 @@ class Worker:
         if process.connection in woken:
             return True
         if deadline is not None and time.monotonic() >= deadline:
-            raise WorkerLost("the worker took too long")
+            raise WorkerHung
         if woken:
             os.eventfd_read(self._bell)
         return False
