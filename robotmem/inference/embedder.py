@@ -26,6 +26,6 @@ class Embedder:
     def embed(self, text: str) -> NDArray[np.float32]:
         """A unit vector for as much of the text as the model reads."""
         output = self._encoder.run(text)
-        vector = output if output.ndim == 1 else output.mean(axis=0)
+        vector: NDArray[np.float32] = output if output.ndim == 1 else output.mean(axis=0)
         vector /= np.sqrt(vector @ vector)
         return vector

@@ -104,8 +104,9 @@ class Llm:
                 opening.state = self._state()
 
     def _state(self) -> ctypes.Array[ctypes.c_uint8]:
-        state = (ctypes.c_uint8 * llama_cpp.llama_state_seq_get_size(self._context, SEQUENCE))()
-        llama_cpp.llama_state_seq_get_data(self._context, state, len(state), SEQUENCE)
+        size: int = llama_cpp.llama_state_seq_get_size(self._context, SEQUENCE)
+        state = (ctypes.c_uint8 * size)()
+        llama_cpp.llama_state_seq_get_data(self._context, state, size, SEQUENCE)
         return state
 
     def _feed(self, tokens: list[int]) -> None:

@@ -1,0 +1,6 @@
+import pytest
+
+
+@pytest.fixture(scope="session")
+def checkout(pytestconfig):
+    return pytestconfig.rootpath
