@@ -1,0 +1,1 @@
+"""One SQLite file per person: the truth from which all else is derived."""

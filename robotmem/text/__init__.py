@@ -1,0 +1,1 @@
+"""English as people type it and as recognisers give it. Pure functions, shared by recall and learning."""

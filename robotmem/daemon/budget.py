@@ -1,0 +1,22 @@
+"""The time that a `context` request has, and what to answer if it runs out."""
+
+import time
+
+from robotmem.protocol.recall import ContextReply
+
+# The loop may have to wait for the interpreter before it can send, so it starts a little early.
+MARGIN_SHARE = 0.1
+LONGEST_MARGIN_SECONDS = 0.02
+
+
+class Budget:
+    def __init__(self, received: float, milliseconds: float, best: ContextReply) -> None:
+        seconds = milliseconds / 1000
+        self.received = received
+        self.due = received + seconds - min(seconds * MARGIN_SHARE, LONGEST_MARGIN_SECONDS)
+        self.best = best
+        """Sent when the time is up. Each stage replaces it with something better."""
+
+    @property
+    def left(self) -> float:
+        return self.due - time.monotonic()

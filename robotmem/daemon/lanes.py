@@ -1,0 +1,63 @@
+"""Threads that take clients in turn, so that no client can hold up another."""
+
+import threading
+from collections import deque
+from collections.abc import Callable
+from enum import Enum
+from queue import SimpleQueue
+
+MOST_WAITING_PER_CLIENT = 16
+MOST_WAITING = 256
+
+Task = Callable[[], None]
+
+
+class Lane(Enum):
+    """Work in one lane never waits for work in another."""
+
+    SPEECH = "speech"
+    READ = "read"
+    WRITE = "write"
+    SLOW = "slow"
+    """For requests that wait on the worker or on background work."""
+
+
+THREADS = {Lane.SPEECH: 3, Lane.READ: 3, Lane.WRITE: 4, Lane.SLOW: 6}
+
+
+class FairPool:
+    """Runs each client's tasks in order, one at a time."""
+
+    def __init__(self, lane: Lane) -> None:
+        self._lock = threading.Lock()
+        self._tasks: dict[bytes, deque[Task]] = {}
+        self._waiting = 0
+        self._turns: SimpleQueue[bytes] = SimpleQueue()
+        for _ in range(THREADS[lane]):
+            threading.Thread(target=self._work, name=lane.value, daemon=True).start()
+
+    def offer(self, client: bytes, task: Task) -> bool:
+        """False if there is no room."""
+        with self._lock:
+            tasks = self._tasks.get(client)
+            if self._waiting >= MOST_WAITING or len(tasks or ()) >= MOST_WAITING_PER_CLIENT:
+                return False
+            self._waiting += 1
+            self._tasks.setdefault(client, deque()).append(task)
+        if tasks is None:
+            self._turns.put(client)
+        return True
+
+    def _work(self) -> None:
+        while True:
+            self._serve(self._turns.get())
+
+    def _serve(self, client: bytes) -> None:
+        tasks = self._tasks[client]
+        tasks.popleft()()
+        with self._lock:
+            self._waiting -= 1
+            if tasks:
+                self._turns.put(client)
+            else:
+                del self._tasks[client]

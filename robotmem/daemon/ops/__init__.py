@@ -1,0 +1,5 @@
+"""A handler for each operation. The modules match those of `robotmem.protocol`."""
+
+from robotmem.daemon.ops import archive, learning, memory, recall, review, status, sync
+
+__all__ = ["archive", "learning", "memory", "recall", "review", "status", "sync"]

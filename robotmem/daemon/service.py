@@ -1,0 +1,68 @@
+"""The parts of the daemon, put together."""
+
+import threading
+from datetime import datetime
+
+from robotmem.config import Settings
+from robotmem.daemon import failures
+from robotmem.daemon.clock import Clock
+from robotmem.daemon.indexing import Indexing
+from robotmem.daemon.learning import Learning
+from robotmem.daemon.models import Models
+from robotmem.daemon.pace import Pace
+from robotmem.daemon.people import People, Person, owner
+from robotmem.daemon.replication import Replication
+from robotmem.daemon.speech import Speech
+from robotmem.store.database import Changes
+
+# More than this, and starting would be slowed by people who may not speak today.
+PEOPLE_WARMED = 3
+
+
+class Daemon:
+    def __init__(self, settings: Settings) -> None:
+        self.settings = settings
+        self.clock = Clock()
+        self.pace = Pace()
+        self.models = Models(settings)
+        self.people = People(settings)
+        self.replication = Replication(self.people)
+        self.indexing = Indexing(self.people, self.pace, self.models)
+        self.learning = Learning(settings, self.people, self.pace, self.models)
+        self.speech = Speech(settings.recall, self.people, self.pace, self.models, self.clock)
+        self._backgrounds = (self.indexing.background, self.learning.background, self.speech.warming)
+        self.people.on_commit.append(self._wipe_worker)
+
+    def start(self) -> None:
+        """Returns at once: requests are answered while the models load."""
+        for background in self._backgrounds:
+            background.start()
+        for task in (self.models.load, self._resume):
+            threading.Thread(target=task, name="starting", daemon=True).start()
+
+    def stop(self) -> None:
+        for background in self._backgrounds:
+            background.stop()
+        self.models.worker.stop()
+        self.people.close()
+
+    def moment(self, person: Person, at: datetime | None) -> float:
+        return person.profile.seconds(at) if at else self.clock.now()
+
+    def _resume(self) -> None:
+        """Takes up the work that the last run left, and readies those who spoke last."""
+        for place, path in enumerate(self.people.on_disk()):
+            try:
+                id = owner(path)
+            except failures.STORAGE_FAULTS as error:
+                failures.report("resume", error)
+                continue
+            if id is not None:
+                if place < min(PEOPLE_WARMED, self.settings.active_people):
+                    self.speech.warming.wake(id)
+                self.indexing.background.wake(id)
+                self.learning.background.wake(id)
+
+    def _wipe_worker(self, _: Person, changes: Changes) -> None:
+        if changes.erased:
+            self.models.worker.forget()

@@ -1,0 +1,56 @@
+"""A person's vectors in memory."""
+
+import faiss
+import numpy as np
+from numpy.typing import NDArray
+
+from robotmem.recall.table import Rows
+from robotmem.store.vectors import Codes, Vector
+
+# Up to this many rows, every vector is scored. Beyond it, FAISS picks a shortlist by the signs of the components.
+EXACT_UP_TO = 1500
+SHORTLIST = 300
+
+
+class VectorIndex:
+    def __init__(self, dimensions: int) -> None:
+        self._codes: Codes = np.zeros((1, dimensions), np.int8)
+        self._scale: NDArray[np.float32] = np.zeros(1, np.float32)
+        self._signs: NDArray[np.uint8] = np.packbits(self._codes > 0, axis=1)
+        self._used = 1
+
+    def holds(self, rows: Rows) -> NDArray[np.bool_]:
+        return self._scale[rows] > 0
+
+    def reserve(self, size: int) -> None:
+        if size > len(self._scale):
+            for name in ("_codes", "_scale", "_signs"):
+                # In place, so that a large index is not held twice while it grows.
+                column = getattr(self, name)
+                column.resize((size, *column.shape[1:]), refcheck=False)
+
+    def put(self, rows: Rows, codes: Codes) -> None:
+        if len(rows):
+            self._codes[rows] = codes
+            self._scale[rows] = 1 / np.maximum(np.linalg.norm(codes.astype(np.float32), axis=1), 1)
+            self._signs[rows] = np.packbits(codes > 0, axis=1)
+            self._used = max(self._used, int(rows.max()) + 1)
+
+    def drop(self, rows: Rows) -> None:
+        self._codes[rows] = self._scale[rows] = self._signs[rows] = 0
+
+    def vectors(self, rows: Rows) -> Vector:
+        """Of unit length, or zero for a row that has none."""
+        return self._codes[rows] * self._scale[rows, None]
+
+    def similarity(self, rows: Rows, queries: Vector) -> Vector:
+        """The cosine of each query (first axis) with each row."""
+        return (queries @ self._codes[rows].astype(np.float32).T) * self._scale[rows]
+
+    def shortlist(self, query: Vector) -> Rows:
+        """Rows among which the nearest very likely are."""
+        if self._used <= EXACT_UP_TO:
+            return np.arange(1, self._used)
+        faiss.omp_set_num_threads(1)  # it holds only for the calling thread
+        _, rows = faiss.knn_hamming(np.packbits(query > 0)[None], self._signs[: self._used], SHORTLIST)
+        return np.asarray(rows[0], np.int64)
