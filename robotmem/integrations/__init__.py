@@ -1,0 +1,1 @@
+"""Ways to plug the daemon into a speech stack."""
