@@ -44,20 +44,17 @@ class Process:
             limit = struct.pack("ll", *divmod(math.ceil(settings.llm.job_seconds * 1e6), 1_000_000))
             ours.setsockopt(socket.SOL_SOCKET, socket.SO_SNDTIMEO, limit)
             ours.setsockopt(socket.SOL_SOCKET, socket.SO_RCVTIMEO, limit)
-            try:
-                self._child = subprocess.Popen(
-                    [sys.executable, "-P", "-m", "robotmem.inference.worker", str(theirs.fileno())],
-                    pass_fds=[theirs.fileno()],
-                    # Native code may print a prompt as it fails, and a prompt holds what people said.
-                    stdin=subprocess.DEVNULL,
-                    stdout=subprocess.DEVNULL,
-                    stderr=subprocess.DEVNULL,
-                    # Ctrl-C is for the daemon, which then stops the worker itself.
-                    process_group=0,
-                    env=QUIET_THREADS | dict(os.environ),
-                )
-            except OSError as error:
-                raise WorkerLost(f"the worker could not be started: {error.strerror}") from None
+            self._child = subprocess.Popen(
+                [sys.executable, "-P", "-m", "robotmem.inference.worker", str(theirs.fileno())],
+                pass_fds=[theirs.fileno()],
+                # Native code may print a prompt as it fails, and a prompt holds what people said.
+                stdin=subprocess.DEVNULL,
+                stdout=subprocess.DEVNULL,
+                stderr=subprocess.DEVNULL,
+                # Ctrl-C is for the daemon, which then stops the worker itself.
+                process_group=0,
+                env=QUIET_THREADS | dict(os.environ),
+            )
             self.connection = Connection(ours.detach())
 
     def send(self, message: object) -> None:
@@ -68,7 +65,7 @@ class Process:
         with self._watched():
             return self.connection.recv()
 
-    def kill(self) -> None:
+    def close(self) -> None:
         self._child.kill()
         self._child.wait()
         self.connection.close()

@@ -5,11 +5,11 @@ import logging
 import os
 import threading
 import time
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterator
 from concurrent.futures import Future, InvalidStateError
-from contextlib import suppress
+from contextlib import closing, contextmanager, suppress
 from multiprocessing.connection import wait
-from typing import Literal
+from typing import Any, Literal
 
 from robotmem.config import Settings
 from robotmem.inference.backlog import Backlog, Ticket
@@ -23,6 +23,7 @@ State = Literal["starting", "ready", "off", "failed"]
 LOAD_SECONDS = 300.0
 FIRST_PAUSE_SECONDS = 1.0
 LONGEST_PAUSE_SECONDS = 300.0
+OFF = "the worker is off"
 
 
 class _Stopping(Exception):
@@ -61,15 +62,12 @@ class Worker:
         ticket = Ticket(job, priority, key, next(self._serials))
         with self._lock:
             if self.state in ("off", "failed"):
-                ticket.future.set_exception(WorkerUnavailable(self.problem or "the worker is off"))
+                ticket.future.set_exception(WorkerUnavailable(self.problem or OFF))
                 return ticket.future
             replaced = self._backlog.remove(key)
             excess = self._backlog.add(ticket)
-        if replaced:
-            replaced.future.cancel()
-        if excess:
-            _settle(excess, WorkerUnavailable("the worker has too many jobs waiting"))
-        ticket.future.add_done_callback(lambda _: self._ring())
+        ticket.future.add_done_callback(self._notice_cancellation)
+        _turn_away(replaced, excess)
         self._ring()
         return ticket.future
 
@@ -77,6 +75,11 @@ class Worker:
         """Wipes the model's memory of the text that it last read, as soon as the running job has ended."""
         self._forget.set()
         self._ring()
+
+    def _notice_cancellation(self, future: Future[Any]) -> None:
+        if future.cancelled():
+            future.set_running_or_notify_cancel()  # wakes concurrent.futures.wait
+            self._ring()
 
     def _ring(self) -> None:
         with self._lock:
@@ -91,7 +94,7 @@ class Worker:
                 self._employ()
             except _Stopping:
                 return
-            except WorkerLost as lost:
+            except (WorkerLost, OSError) as lost:
                 if time.monotonic() - began > LONGEST_PAUSE_SECONDS:
                     pause = FIRST_PAUSE_SECONDS
                 log.warning("worker.failed: %s; trying again in %.0f s", lost, pause)
@@ -100,17 +103,20 @@ class Worker:
             pause = min(2 * pause, LONGEST_PAUSE_SECONDS)
 
     def _employ(self) -> None:
-        process = Process(self._settings)
-        self._bell = bell = os.eventfd(0)
-        try:
+        with self._open_bell(), closing(Process(self._settings)) as process:
             self._await_models(process)
             while True:
                 self._step(process)
+
+    @contextmanager
+    def _open_bell(self) -> Iterator[None]:
+        self._bell = bell = os.eventfd(0)
+        try:
+            yield
         finally:
             with self._lock:
                 self._bell = None
             os.close(bell)
-            process.kill()
 
     def _await_models(self, process: Process) -> None:
         deadline = time.monotonic() + LOAD_SECONDS
@@ -137,11 +143,11 @@ class Worker:
         try:
             outcome = self._outcome(process, ticket)
         except WorkerLost as lost:
-            self._refuse_jobs("failed", str(lost))
+            self._refuse_jobs("failed", str(lost))  # first, so that whoever hears of the failure sees the new state
             _settle(ticket, WorkerError(str(lost)))
             raise
         except _Stopping:
-            _settle(ticket, WorkerUnavailable("the worker is off"))
+            _settle(ticket, WorkerUnavailable(OFF))
             raise
         if outcome is Signal.INTERRUPTED:
             self._requeue(ticket)
@@ -164,12 +170,9 @@ class Worker:
 
     def _requeue(self, ticket: Ticket) -> None:
         with self._lock:
-            replaced = self._backlog.holds(ticket.key)
+            replaced = ticket if self._backlog.holds(ticket.key) else None
             excess = None if replaced else self._backlog.add(ticket)
-        if replaced:
-            ticket.future.cancel()
-        if excess:
-            _settle(excess, WorkerUnavailable("the worker has too many jobs waiting"))
+        _turn_away(replaced, excess)
 
     def _wait(self, process: Process, deadline: float | None) -> bool:
         """Sleeps until the worker speaks (true) or the bell rings (false)."""
@@ -190,7 +193,14 @@ class Worker:
             self.problem, self.state = problem, state
             waiting = self._backlog.take_all()
         for ticket in waiting:
-            _settle(ticket, WorkerUnavailable(problem or "the worker is off"))
+            _settle(ticket, WorkerUnavailable(problem or OFF))
+
+
+def _turn_away(replaced: Ticket | None, excess: Ticket | None) -> None:
+    if replaced:
+        replaced.future.cancel()
+    if excess:
+        _settle(excess, WorkerUnavailable("the worker has too many jobs waiting"))
 
 
 def _settle(ticket: Ticket, outcome: object) -> None:

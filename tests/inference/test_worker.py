@@ -5,6 +5,7 @@ import signal
 import subprocess
 import sys
 import time
+from concurrent.futures import wait
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -131,7 +132,8 @@ def test_a_job_replaces_the_waiting_one_with_its_key(worker):
     old, other, new = (worker.submit(QUICK, Priority.NEXT_TURN, key) for key in ("a", "b", "a"))
     busy.cancel()
     assert old.cancelled()
-    assert new.result(300) == other.result(300)
+    assert not wait([old, other, new], 300).not_done
+    assert new.result() == other.result()
 
 
 def test_the_queue_is_bounded(worker):
@@ -210,3 +212,9 @@ def test_a_worker_that_is_off_refuses_jobs():
         assert worker.state == "off"
         with pytest.raises(WorkerUnavailable):
             result(worker, QUICK)
+
+
+def test_a_process_that_cannot_be_started_is_a_failure_like_any_other(monkeypatch):
+    monkeypatch.setattr(sys, "executable", "/no/such/python")
+    with running() as worker:
+        assert worker.state == "failed" and "/no/such/python" in worker.problem
