@@ -26,11 +26,11 @@ def export_person(
 
     def chunks(page: ExportReply) -> Iterator[bytes]:
         yield _line({"format": FORMAT, "version": VERSION, "person": person})
-        done = 0
+        done, total = 0, page.total or 0
         while True:
             yield "".join(f"{entry.model_dump_json(exclude_defaults=True)}\n" for entry in page.entries).encode()
             done += len(page.entries)
-            on_page(done, page.total)
+            on_page(done, max(done, total))
             if page.next is None:
                 break
             page = client.send(Export(person=person, cursor=page.next))

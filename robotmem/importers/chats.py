@@ -59,7 +59,7 @@ def _spoken_rows(history: History, rows: Sequence[Row], options: Options) -> lis
 
 
 def _turn(row: Row, id: str, role: Role, written: datetime | None, options: Options) -> TurnEntry:
-    channel = (row.word("channel") or "").casefold()
+    channel = row.label("channel")
     confidence = row.word("confidence")
     fields = {
         "type": "turn",

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from itertools import count
 from typing import Any
 
-from robotmem.importers.rows import BadFile, Row, recognise
+from robotmem.importers.rows import BadFile, Row, fold, recognise
 
 _START = re.compile(r'\s*(\{|\[\s*(["{\[\]]|$))')
 _TOKEN = re.compile(r'"[^"\\]*(?:\\.[^"\\]*)*"|[{}]|\n\s*')
@@ -118,7 +118,7 @@ def _row(item: JsonObject, shared: dict[str, Any], chat: int) -> Row:
 def _part_text(part: Any, place: str) -> str:
     """The words of one content part. Pictures, sound and files have none."""
     if isinstance(part, dict):
-        key = _TEXT_PARTS.get(str(part.get("type", "text")))
+        key = _TEXT_PARTS.get(fold(str(part.get("type", "text"))))
         part = part.get(key) if key else ""
     if not isinstance(part, str):
         raise BadFile(place, 'a content part has no text; write it as {"type": "text", "text": "..."}')

@@ -6,7 +6,7 @@ from robotmem.importers.history import History
 from robotmem.importers.identity import digest
 from robotmem.importers.options import Options
 from robotmem.importers.people import find_strangers
-from robotmem.importers.rows import Row
+from robotmem.importers.rows import BadFile, Row
 from robotmem.importers.times import read_times
 from robotmem.protocol.archive import MemoryEntry, wording
 from robotmem.protocol.shapes import OWN_ID_PREFIX, LearnedKind
@@ -30,7 +30,7 @@ def add_memories(history: History, rows: Sequence[Row], options: Options) -> Non
     has_users = any(row.word("owner") for row in rows)
     seen: set[str] = set()
     for row, written in zip(rows, read_times(rows, options.date_order), strict=True):
-        text = row.words("memory" if "memory" in row.fields else "text")
+        text = _text(row)
         id = OWN_ID_PREFIX + digest((not options.ignore_ids and row.word("id")) or wording(text))
         if reason := _reason_to_skip(row, text, strangers, has_users) or ("repeated" if id in seen else None):
             history.skipped[reason] += 1
@@ -42,7 +42,7 @@ def add_memories(history: History, rows: Sequence[Row], options: Options) -> Non
             "type": "memory",
             "id": id,
             "origin": "explicit",
-            "kind": _KINDS.get((row.word("memory_type") or "").casefold(), "semantic"),
+            "kind": _KINDS.get(row.label("memory_type"), "semantic"),
             "text": text,
             "at": at and options.in_zone(at),
             "expires": row.word("expires"),
@@ -50,13 +50,19 @@ def add_memories(history: History, rows: Sequence[Row], options: Options) -> Non
         history.entries.append((row.place, row.validate(MemoryEntry, fields)))
 
 
+def _text(row: Row) -> str:
+    if not row.fields.keys() & {"memory", "text"}:
+        raise BadFile(row.place, "the memory has no words; put them in a field called memory or content")
+    return row.words("memory" if "memory" in row.fields else "text")
+
+
 def _reason_to_skip(row: Row, text: str, strangers: set[str], has_users: bool) -> str | None:
     if not text.strip():
-        return "empty"
+        return "without words"
     if row.word("owner") in strangers:
         return "another user's"
-    if (row.word("status") or "").casefold() in _PAST or row.fields.get("replaced_by"):
+    if row.label("status") in _PAST or row.fields.get("replaced_by"):
         return "no longer current"
-    if row.word("role") == "assistant" or (has_users and row.word("agent") and not row.word("owner")):
+    if row.label("role") == "assistant" or (has_users and row.word("agent") and not row.word("owner")):
         return "the agent's own"
     return None

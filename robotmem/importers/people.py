@@ -1,10 +1,9 @@
 """Which rows are the person's. Another's words are never filed as theirs on a guess."""
 
-import unicodedata
 from collections.abc import Sequence
 
 from robotmem.importers.options import Options
-from robotmem.importers.rows import BadFile, Row, quote, quote_all
+from robotmem.importers.rows import BadFile, Row, fold, quote, quote_all
 from robotmem.protocol.shapes import Role
 
 _ROLE_WORDS: dict[Role, tuple[str, ...]] = {
@@ -26,7 +25,7 @@ def read_roles(rows: Sequence[Row], options: Options) -> list[Role]:
 
 def speaker_name(row: Row) -> str | None:
     name = row.word("speaker")
-    return None if name and name.casefold() in _ROLES else name
+    return None if name and fold(name) in _ROLES else name
 
 
 def _stated_role(row: Row) -> Role | None:
@@ -35,25 +34,25 @@ def _stated_role(row: Row) -> Role | None:
         if row.word("speaker") is None:
             raise BadFile(row.place, "nothing says who spoke; give a role (user or assistant) or a speaker")
         return None
-    if word.casefold() not in _ROLES:
+    if row.label("role") not in _ROLES:
         raise BadFile(row.place, f"the role {quote(word)} is unknown; use user, assistant, system or tool")
-    return _ROLES[word.casefold()]
+    return _ROLES[row.label("role")]
 
 
 def _role_by_name(row: Row, person: str | None) -> Role:
-    name = _fold(row.word("speaker") or "")
+    name = fold(row.words("speaker"))
     if name == person:
         return "user"
     return "system" if _ROLES.get(name) in ("system", "tool") else "assistant"
 
 
 def _find_person(rows: Sequence[Row], options: Options) -> str | None:
-    names = {_fold(name): name for row in rows if (name := row.word("speaker"))}
+    names = {fold(name): name for row in rows if (name := row.word("speaker"))}
     if (speaker := options.speaker) is not None:
-        if _fold(speaker) not in names:
+        if fold(speaker) not in names:
             raise BadFile(None, f"nobody is called {quote(speaker)}; give --speaker one of {quote_all(names.values())}")
-        return _fold(speaker)
-    own = {_fold(options.person), _fold(options.name or options.person)}
+        return fold(speaker)
+    own = {fold(options.person), fold(options.name or options.person)}
     humans = [name for name in names if _ROLES.get(name, "user") == "user"]
     if not humans:
         return None
@@ -81,7 +80,3 @@ def find_strangers(rows: Sequence[Row], user_id: str | None) -> set[str]:
         second = next(row for row in rows if row.word("owner") not in (None, first))
         raise BadFile(second.place, f"the file holds several users ({quote_all(owners)}); choose one with --user-id")
     return set() if user_id is None else owners.keys() - {user_id}
-
-
-def _fold(name: str) -> str:
-    return " ".join(unicodedata.normalize("NFKC", name).casefold().split())

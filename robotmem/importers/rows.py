@@ -1,6 +1,7 @@
 """What every format is read into: rows whose fields go by one set of names."""
 
 import re
+import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import lru_cache
@@ -63,6 +64,10 @@ class Row:
         """A short value, such as an id or a name; None when it is absent or blank."""
         return self.words(field).strip() or None
 
+    def label(self, field: str) -> str:
+        """A value from a fixed set, such as a role, however it was typed."""
+        return fold(self.words(field))
+
     def validate(self, model: type[InputT], fields: dict[str, Any]) -> InputT:
         try:
             return model.model_validate({name: value for name, value in fields.items() if value is not None})
@@ -77,6 +82,10 @@ def recognise(names: tuple[str, ...]) -> dict[str, int]:
     plain = [re.sub(r"[\W_]", "", name).casefold() for name in names]
     found = {field: [name for name in known if name in plain] for field, known in _NAMES.items()}
     return {field: plain.index(present[0]) for field, present in found.items() if present}
+
+
+def fold(name: str) -> str:
+    return " ".join(unicodedata.normalize("NFKC", name).casefold().split()).rstrip(".:")
 
 
 def quote(value: object) -> str:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from robotmem.importers.rows import Row
+from robotmem.importers.rows import BadFile, Row
 
 _MARKS = "\u200e\u200f\u202a\u202c\u2068\u2069\ufeff"
 _WITHOUT_MARKS = str.maketrans("", "", _MARKS)
@@ -11,7 +11,7 @@ _DATE = r"\d{1,4}[./-] ?\d{1,2}[./-] ?\d{1,4}\.?"
 _TIME = r"\d{1,2}[:.]\d\d(?:[:.]\d\d)?"
 # Any few words may follow the time, so that a clock we cannot read is refused and not taken for a message's text.
 _STAMP = rf"(?:{_DATE},?\s(?:[^\d\s]{{1,8}}\s?)?{_TIME}|{_TIME}(?:\s[AaPp][Mm])?,\s{_DATE})[^\d\]\n:–-]{{0,16}}?"
-_ENTRY = re.compile(rf"^[{_MARKS} \t]*(?:\[(?P<ios>{_STAMP})\]:?|(?P<android>{_STAMP})\s[-–]) ", re.MULTILINE)
+_ENTRY = re.compile(rf"^[{_MARKS} \xa0\t]*(?:\[(?P<ios>{_STAMP})\]:?|(?P<android>{_STAMP})\s[-–])[ \xa0]", re.MULTILINE)
 _MESSAGE = re.compile(r"(?P<speaker>[^\n]{1,100}?):(?:\s|$)(?P<text>.*)", re.DOTALL)
 # Android's notices have no sender, but a group's name, which they quote, may hold a colon.
 _NOTICE = re.compile(r'.* (?:group|subject|name)\b.* ["“]')
@@ -29,13 +29,22 @@ def first_entry_line(text: str) -> int | None:
 
 
 def read_whatsapp(text: str) -> Iterator[Row]:
-    entries = list(_ENTRY.finditer(text))
+    stamped = list(_ENTRY.finditer(text))
+    # A line in the other phone's style was pasted into a message.
+    entries = [entry for entry in stamped if entry.lastgroup == stamped[0].lastgroup]
+    _check_title(text[: entries[0].start()])
     ends = [entry.start() for entry in entries[1:]] + [len(text)]
     line, counted = 1, 0
     for entry, end in zip(entries, ends, strict=True):
         line, counted = line + text.count("\n", counted, entry.start()), entry.start()
         stamp = {"at": entry["ios"] or entry["android"], "channel": "text"}
         yield Row(f"line {line}", stamp | _message(text[entry.end() : end].rstrip(), ios=bool(entry["ios"])))
+
+
+def _check_title(title: str) -> None:
+    if stamp := re.search(_STAMP, title):
+        line = title.count("\n", 0, stamp.start()) + 1
+        raise BadFile(f"line {line}", "cannot read this message; write it like 25/03/2026, 14:30 - Name: words")
 
 
 def _message(body: str, ios: bool) -> dict[str, str]:

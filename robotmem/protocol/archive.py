@@ -93,7 +93,7 @@ class MemoryEntry(Input):
     """As in `Memory`."""
     private: bool = False
     """As in `Memory`."""
-    category: Name | None = None
+    category: str | None = None
     """As in `Memory`."""
     confidence: float = Field(default=1.0, ge=0, le=1)
     """As in `Memory`."""
@@ -123,8 +123,8 @@ class ExportReply(Output):
     """The profile, then forgotten ids, privacy marks, turns and memories."""
     next: str | None
     """The `cursor` of the next page, if there is one."""
-    total: int
-    """How many entries all the pages hold."""
+    total: int | None
+    """On the first page, how many entries all the pages hold."""
 
 
 class Export(PersonRequest[ExportReply]):
@@ -138,11 +138,12 @@ class Export(PersonRequest[ExportReply]):
 class ImportReply(Output):
     outcomes: list[Outcome]
     """One for each entry. `forgotten`: it was erased, and stays so. `conflict`: a turn of that id and revision has
-    other words. `skipped`: an empty turn, a learned memory, or a forgotten id that is in use here."""
+    other words (outside a dry run, this refuses the batch). `skipped`: an empty turn, a learned memory, or a forgotten
+    id that is in use here."""
 
 
 class Import(PersonRequest[ImportReply]):
-    """Adds entries, and never erases. With a `conflict` among the outcomes, nothing of the batch was stored."""
+    """Adds entries, all of the batch or none. It erases nothing, and needs consent."""
 
     op = "import"
     entries: list[Entry] = Field(max_length=MAX_BATCH)

@@ -39,7 +39,7 @@ OPENAI = [
     {
         "role": "user",
         "content": [
-            {"type": "text", "text": "Look"},
+            {"type": "Text", "text": "Look"},
             {"type": "image_url", "image_url": {"url": "data:,"}},
             {"type": "text", "text": "at my kite"},
         ],
@@ -113,9 +113,10 @@ def test_the_recipe_for_ids_never_changes():
         ('{"role": "user", "text": "a", "id": "m:1"}', "line 1: id: ids that start with m:"),
         ('{"role": "user", "text": "a", "channel": "fax"}', "line 1: channel: "),
         ('{"role": "user", "content": [{"type": "text"}]}', "line 1: a content part has no text"),
+        ('{"id": "a", "memoryType": "fact"}', "line 1: the memory has no words"),
         ("[" * 100_000, "line 1: the JSON nests too deeply"),
     ],
-    ids=range(10),
+    ids=range(11),
 )
 def test_a_fault_is_named_by_its_place(file, start):
     assert fault(file).startswith(start)

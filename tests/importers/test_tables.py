@@ -18,7 +18,7 @@ SAVED_AS = {
     "title and empty rows": "Chat log,,\n\n" + CLEAN.replace("\nassistant", "\n,,\n\nassistant") + ",,\n",
     "repeated header": CLEAN.replace("\nassistant", "\nrole,text,at\nassistant"),
     "trailing commas": CLEAN.replace("\n", ",,\n"),
-    "other words for roles": CLEAN.replace("user", "Human").replace("assistant", "BOT"),
+    "other words for roles": CLEAN.replace("user", "Human:").replace("assistant", "BOT"),
     "date and time apart": 'Date,Time,Role,Text,Mood\n4/17/26,4:05 PM,user, "Zoë lent me a kite, a red one",glad\n'
     "4/17/26,4:06 PM,assistant,Did it fly?\n",
     "newest first": "\n".join([CLEAN.split("\n")[index] for index in (0, 2, 1)]),

@@ -68,3 +68,18 @@ def test_a_clock_that_cannot_be_read_is_refused_and_not_taken_for_text():
 
 def test_a_date_inside_a_message_starts_no_new_one():
     assert len(entries("17/04/2026, 16:05 - Noor: It is on\n20/04/2026, at noon - don't be late\n")) == 1
+
+
+def test_a_pasted_message_stays_inside_the_one_that_quotes_it():
+    pasted = "Look:\n[16/04/2026, 09:00:00] Pip: I ate it"
+    assert said(f"17/04/2026, 16:05 - Noor: {pasted}\n") == [("user", pasted)]
+
+
+def test_no_break_spaces_and_a_title_change_nothing():
+    assert ids("Chat with Pip\n\n" + ANDROID.replace(" - ", "\xa0-\xa0")) == ids(ANDROID)
+
+
+def test_a_damaged_first_message_is_not_taken_for_a_title():
+    assert fault("> 17/04/2026, 16:05 - Noor: hi\n17/04/2026, 16:06 - Noor: ho\n").startswith(
+        "line 1: cannot read this"
+    )
