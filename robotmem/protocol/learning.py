@@ -1,5 +1,6 @@
 """Operations on what has been learned."""
 
+from datetime import datetime
 from typing import Literal
 
 from pydantic import Field
@@ -7,8 +8,36 @@ from pydantic import Field
 from robotmem.protocol.envelope import MAX_BATCH, Output, PersonId, PersonRequest
 from robotmem.protocol.shapes import Moment, Name
 
+Action = Literal[
+    "added",
+    "merged",
+    "dropped",
+    "superseded",
+    "restored",
+    "expired",
+    "summarised",
+    "approved",
+    "edited",
+    "withdrawn",
+    "erased",
+]
+
 
 class ConsolidateReply(Output):
+    """What this request changed. Live turns are learned from as they arrive, and so do not count here."""
+
+    examined: int = 0
+    """Turns and explicit memories that were read."""
+    added: int = 0
+    """New memories."""
+    merged: int = 0
+    """Statements that joined a memory which says the same."""
+    superseded: int = 0
+    """Facts that a later one replaced."""
+    expired: int = 0
+    """Facts whose end has passed."""
+    summarised: int = 0
+    """Summaries and tones of conversations that were written."""
     indexed: int = 0
     """Memories that were given a vector."""
 
@@ -49,6 +78,8 @@ class Node(Output):
     """A memory's kind, or an entity's type."""
     description: str | None = None
     """What is known of an entity."""
+    first_mentioned: datetime | None = None
+    """When an entity was first named."""
 
 
 class Edge(Output):
@@ -75,3 +106,33 @@ class Graph(PersonRequest[GraphReply]):
     """What is known about the person, as a graph."""
 
     op = "graph"
+    at: Moment | None = None
+    """The moment by which expiry is judged; that of the person's latest turn by default."""
+
+
+class AuditEntry(Output):
+    """One thing that happened to a memory."""
+
+    seq: int
+    """Rises with each entry."""
+    action: Action
+    """`restored`: what superseded it has gone. `withdrawn`: its sources were revised or taken back."""
+    memory: str
+    """The id of the memory or turn."""
+    cause: str | None = None
+    """The id of the turn or memory that brought it about."""
+
+
+class AuditReply(Output):
+    entries: list[AuditEntry]
+    """Newest first."""
+
+
+class Audit(PersonRequest[AuditReply]):
+    """Why memories came, changed and went. The trail holds ids and never words."""
+
+    op = "audit"
+    memory: Name | None = None
+    """Only the entries that name this id."""
+    limit: int = Field(default=100, ge=1, le=1000)
+    """The most entries to return."""

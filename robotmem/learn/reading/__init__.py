@@ -1,0 +1,1 @@
+"""What an utterance claims. Nothing here touches a store, a clock or a model."""
