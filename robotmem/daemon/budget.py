@@ -1,6 +1,7 @@
 """The time that a `context` request has, and what to answer if it runs out."""
 
 import time
+from collections.abc import Callable
 
 from robotmem.protocol.recall import ContextReply
 
@@ -10,12 +11,15 @@ LONGEST_MARGIN_SECONDS = 0.02
 
 
 class Budget:
-    def __init__(self, received: float, milliseconds: float, best: ContextReply) -> None:
+    def __init__(self, received: float, milliseconds: float, fallback: Callable[[], ContextReply]) -> None:
         seconds = milliseconds / 1000
-        self.received = received
         self.due = received + seconds - min(seconds * MARGIN_SHARE, LONGEST_MARGIN_SECONDS)
-        self.best = best
-        """Sent when the time is up. Each stage replaces it with something better."""
+        self.fallback = fallback
+        """Gives the reply for when the time is up, without waiting. A stage may replace it with a better one."""
+
+    @property
+    def best(self) -> ContextReply:
+        return self.fallback()
 
     @property
     def left(self) -> float:

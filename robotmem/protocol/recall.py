@@ -24,7 +24,7 @@ class ContextReply(Output):
     prompt: str = ""
     """All of the above as one block for the dialogue model, with what to do for the verdict."""
     degraded: list[str] = Field(default_factory=list)
-    """The stages that were skipped or failed: `vectors`, `queries`, `judge`, `recall` (all of the search) or
+    """The stages that were skipped or failed: `vectors`, `history`, `queries`, `judge`, `recall` (all of the search) or
     `store`. The Python client adds `daemon` when no reply came."""
     elapsed_ms: float = 0.0
     """Time inside the daemon, queueing included."""

@@ -1,17 +1,27 @@
 """All that is held in memory for one person. It follows every commit to their store."""
 
 import threading
+from collections.abc import Iterable
 
 import apsw
 import numpy as np
 
 from robotmem.recall.nearest import VectorIndex
+from robotmem.recall.short_term import ShortTerm
 from robotmem.recall.standing import Standing, read_standing
 from robotmem.recall.table import TURN, Rows, Table, read_entries
 from robotmem.store import vectors
 from robotmem.store.database import Changes, Store
+from robotmem.text.terms import STOP_WORDS, words
 
 VECTORS_PER_STEP = 2000
+FEW_VECTORS = 64
+
+
+def first_name(name: str | None) -> str | None:
+    """None for one that cannot be told from a common word in a question, such as Will."""
+    first = next(iter(words(name or "")), None)
+    return None if first in STOP_WORDS else first
 
 
 class Mind:
@@ -19,9 +29,12 @@ class Mind:
         self.store = store
         self.lock = threading.RLock()
         """Held while reading any of the fields below. Nobody waits for a write to the disk while holding it."""
+        self.short_term = ShortTerm()
         self.table = Table()
         self.vectors: VectorIndex | None = None
         self.standing = Standing()
+        self.speakers: dict[str, list[int]] = {}
+        """From the first name of each who speaks here to their numbers in the table."""
         self.version = 0
         """Rises with every change, so that an answer worked out earlier can be told to be stale."""
         self.loaded = False
@@ -29,8 +42,12 @@ class Mind:
         self._unloaded: list[int] = []
 
     @property
+    def loading(self) -> bool:
+        return bool(self._unloaded)
+
+    @property
     def catching_up(self) -> bool:
-        return self.store.announcing or bool(self._unloaded)
+        return self.store.announcing or self.loading
 
     def has_vectors_of(self, fingerprint: str) -> bool:
         return self._embedder == fingerprint
@@ -52,22 +69,38 @@ class Mind:
                 self._load_step(db)
         return bool(self._unloaded)
 
-    def end_conversation(self, name: str) -> None:
-        pass
+    @property
+    def own_name(self) -> str | None:
+        return first_name(self.store.profile.name)
+
+    def speaker_numbers(self, names: Iterable[str]) -> list[int]:
+        return [number for name in names for number in self.speakers.get(name, ())]
 
     def _follow(self, db: apsw.Connection, changes: Changes | None) -> None:
-        fresh = read_entries(db, changes and changes.rows)
+        fresh = read_entries(db, changes.rows if changes else None)
         changed = fresh["row"].astype(np.int64) if changes is None else np.fromiter(changes.rows, np.int64)
         only_turns = changes and changes.rows and not changes.erased and (fresh["kind"] == TURN).all()
         standing = self.standing if only_turns else read_standing(db)
         with self.lock:
             self.table.apply(changed, fresh)
-            self.standing = standing
+            self.standing, self.speakers = standing, self._name_speakers()
+            if changes and (changes.erased or not self.store.profile.enabled):
+                self.short_term.drop_words()
             if self._embedder != self.store.profile.embedder:
                 self._embedder, self.vectors = self.store.profile.embedder, None
             self._note_vectors(changed)
             self.version += 1
+            # A few are loaded before the lock is let go, so that no reply finds them missing.
+            if len(self._unloaded) <= FEW_VECTORS:
+                self._load_step(db)
         self._load_step(db)
+
+    def _name_speakers(self) -> dict[str, list[int]]:
+        speakers: dict[str, list[int]] = {self.own_name: []} if self.own_name else {}
+        for speaker, number in self.table.speakers.items():
+            if name := first_name(speaker):
+                speakers.setdefault(name, []).append(number)
+        return speakers
 
     def _note_vectors(self, changed: Rows) -> None:
         embedded = self.table.entries["embedded"][changed]

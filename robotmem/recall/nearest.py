@@ -9,7 +9,7 @@ from robotmem.store.vectors import Codes, Vector
 
 # Up to this many rows, every vector is scored. Beyond it, FAISS picks a shortlist by the signs of the components.
 EXACT_UP_TO = 1500
-SHORTLIST = 300
+SHORTLIST = 10  # for each candidate that is wanted
 
 
 class VectorIndex:
@@ -18,6 +18,9 @@ class VectorIndex:
         self._scale: NDArray[np.float32] = np.zeros(1, np.float32)
         self._signs: NDArray[np.uint8] = np.packbits(self._codes > 0, axis=1)
         self._used = 1
+
+    def __len__(self) -> int:
+        return len(self._scale)
 
     def holds(self, rows: Rows) -> NDArray[np.bool_]:
         return self._scale[rows] > 0
@@ -47,10 +50,10 @@ class VectorIndex:
         """The cosine of each query (first axis) with each row."""
         return (queries @ self._codes[rows].astype(np.float32).T) * self._scale[rows]
 
-    def shortlist(self, query: Vector) -> Rows:
+    def shortlist(self, query: Vector, breadth: int) -> Rows:
         """Rows among which the nearest very likely are."""
         if self._used <= EXACT_UP_TO:
             return np.arange(1, self._used)
         faiss.omp_set_num_threads(1)  # it holds only for the calling thread
-        _, rows = faiss.knn_hamming(np.packbits(query > 0)[None], self._signs[: self._used], SHORTLIST)
+        _, rows = faiss.knn_hamming(np.packbits(query > 0)[None], self._signs[: self._used], SHORTLIST * breadth)
         return np.asarray(rows[0], np.int64)

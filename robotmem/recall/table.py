@@ -7,30 +7,36 @@ import apsw
 import numpy as np
 from numpy.typing import NDArray
 
-from robotmem.protocol.shapes import Kind
+from robotmem.protocol.shapes import Channel, Kind
 from robotmem.store.records import IN_LIST, as_list
 
 Rows = NDArray[np.int64]
 Entries = NDArray[Any]
 
 KINDS: tuple[Kind, ...] = get_args(Kind)
+CHANNELS: tuple[Channel, ...] = get_args(Channel)
 TURN = KINDS.index("turn")
 
 # A thread of texts may run for years under one name; after this much silence a turn no longer answers the one before.
 NEIGHBOUR_GAP_SECONDS = 6 * 3600
 
+
+def _numbered(column: str, names: tuple[str, ...]) -> str:
+    return f"CASE {column} {' '.join(f'WHEN {name!r} THEN {number}' for number, name in enumerate(names))} END"
+
+
 _ORDINAL = "coalesce(julianday({}) - 1721424.5, 0)"
 _FROM_STORE = {
     "row": (np.int32, "row"),
     "live": (np.bool_, "status != 'pending'"),
-    "kind": (np.int8, f"CASE kind {' '.join(f'WHEN {kind!r} THEN {code}' for code, kind in enumerate(KINDS))} END"),
+    "kind": (np.int8, _numbered("kind", KINDS)),
+    "channel": (np.int8, _numbered("channel", CHANNELS)),
     "kept": (np.bool_, "origin IN ('explicit', 'edited')"),
     "robots": (np.bool_, "role = 'assistant'"),
     "outdated": (np.bool_, "status != 'active'"),
     "withheld": (np.bool_, "private OR NOT examined"),
     "embedded": (np.bool_, "vector = 'done'"),
     "traits": (np.int32, "traits"),
-    "length": (np.float32, "length"),
     "importance": (np.float32, "importance"),
     "confidence": (np.float32, "confidence"),
     "first_day": (np.int32, _ORDINAL.format("happened_first")),
@@ -72,9 +78,7 @@ class Table:
         self.entries: Entries = np.zeros(1, ENTRY)
         self.before: Rows = np.zeros(1, np.int64)
         self.after: Rows = np.zeros(1, np.int64)
-        self.length: NDArray[np.float32] = np.zeros(1, np.float32)
         self.count = 0
-        self.mean_length = 1.0
         self.speakers: dict[str | None, int] = {None: 0}
         self.conversations: dict[str | None, int] = {None: 0}
 
@@ -96,16 +100,14 @@ class Table:
         if moved.any():
             self.before[changed[moved]] = self.after[changed[moved]] = 0
             self._link(np.union1d(old["conversation"][moved], new["conversation"][moved]))
-        self.length[changed] = new["length"]
         self.count += int(new["live"].sum()) - int(old["live"].sum())
-        self.mean_length = max(1.0, float(self.length.sum()) / max(self.count, 1))
 
     def _grow(self, size: int) -> None:
         if size > len(self):
             spare = size - len(self) + size // 8 + 64
-            self.entries, self.before, self.after, self.length = (
+            self.entries, self.before, self.after = (
                 np.concatenate([column, np.zeros(spare, column.dtype)], dtype=column.dtype)
-                for column in (self.entries, self.before, self.after, self.length)
+                for column in (self.entries, self.before, self.after)
             )
 
     def _link(self, conversations: NDArray[np.int32]) -> None:

@@ -3,7 +3,7 @@
 import re
 from enum import IntFlag
 
-from robotmem.text.terms import words
+from robotmem.text.terms import terms, terms_of, words
 
 
 class Trait(IntFlag):
@@ -12,7 +12,8 @@ class Trait(IntFlag):
     QUESTION = 1
     FIRST_PERSON = 2
     PREFERENCE = 4
-    ONLY_ASKS = 8
+    TELLS_NOTHING = 8
+    """It holds only questions, commands or pleasantries."""
 
 
 _FIRST_PERSON = re.compile(r"\b(?:i|im|ive|me|my|mine|we|our|us)\b")
@@ -29,6 +30,19 @@ _PREFERENCE = re.compile(
     r"|\b(?:i|we) (?:do not|don'?t|cannot|can'?t|will not|won'?t) (?!know|think|see|mean|believe|wait|remember)"
     r"|\b(?:favou?rite|preference|aversion|allerg|intoleran|phobi|fear of|dislike)"
 )
+_OPENS_COMMAND = re.compile(
+    r"(?:(?:and|now|so|oh|hey|ok|okay|please|just|don'?t|(?:can|could|will|would) you) )*"
+    r"(?:turn|switch|play|pause|resume|stop|start|set|cancel|skip|repeat|open|close|raise|lower|dim|mute|speak|say|spell|"
+    r"sing|dance|read|show|tell|give|bring|take|put|make|come|go|move|look|listen|wait|hang|hold|be|wake|call|count)\b"
+    r"(?! (?:is|was|are|were)\b)"
+)
+_PLEASANTRIES = frozenset(
+    terms(
+        """hello hi hey hiya bye goodbye good morning afternoon evening night thanks thank welcome sorry sure fine great
+        nice cool awesome right alright well wow whoa haha lol hmm huh yay nope nah maybe anyway never mind see later
+        guess know mean got sounds problem worries"""
+    )
+)
 _SENTENCE = re.compile(r"[^.!?？。]+[.!?？。]*")
 
 
@@ -37,17 +51,27 @@ def opens_question(spoken: str) -> bool:
     return bool(_OPENS_QUESTION.match(spoken))
 
 
+def opens_command(spoken: str) -> bool:
+    return bool(_OPENS_COMMAND.match(spoken))
+
+
+def is_pleasantry(found: list[str]) -> bool:
+    """Whether these terms are all greetings, thanks or acknowledgements."""
+    return _PLEASANTRIES.issuperset(found)
+
+
 def traits(text: str) -> Trait:
-    asks, stated = [], ""
+    asks, statements = False, []
     for sentence in _SENTENCE.findall(text):
         if spoken := " ".join(words(sentence)):
-            asks.append(sentence[-1] in "?？" or opens_question(spoken))
-            stated += "" if asks[-1] else f"{spoken} . "
-    found = Trait(0)
-    if asks and asks[-1]:
-        found |= Trait.QUESTION
-    if asks and all(asks):
-        found |= Trait.ONLY_ASKS
+            asks = sentence[-1] in "?？" or (sentence[-1] not in ".!。" and opens_question(spoken))
+            # A command may carry news: "tell Mum that I passed".
+            if not asks and (not opens_command(spoken) or " i " in spoken.replace("'", " ")):
+                statements.append(spoken)
+    stated = " . ".join(statements)
+    found = Trait.QUESTION if asks else Trait(0)
+    if is_pleasantry(terms_of(stated.replace(" . ", " ").split())):
+        found |= Trait.TELLS_NOTHING
     if _FIRST_PERSON.search(stated):
         found |= Trait.FIRST_PERSON
     if _PREFERENCE.search(stated):

@@ -17,6 +17,6 @@ def search(daemon: Daemon, request: Search) -> SearchReply:
 def end_conversation(daemon: Daemon, request: EndConversation) -> Done:
     with daemon.people.find(request.person) as person:
         if person:
-            person.mind.end_conversation(request.conversation)
+            person.mind.short_term.end(request.conversation)
             daemon.learning.conversation_ended(person, request.conversation)
     return Done()

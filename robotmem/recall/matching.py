@@ -1,0 +1,159 @@
+"""Finds the candidates for a query, and measures how each of them and its surroundings match."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from robotmem.recall.nearest import VectorIndex
+from robotmem.recall.table import Entries, Rows, Table
+from robotmem.store.vectors import Vector
+
+Floats = NDArray[np.float32]
+Mask = NDArray[np.bool_]
+
+# How many candidates the words bring, and how many the meaning.
+BREADTH = 30
+# Until a memory has its vector, its meaning is guessed from its words.
+MEANING_PER_WORDS = 0.55
+# How much a term counts when it is in the turn itself, one or two turns before, or one or two after.
+WINDOW = np.array([1.0, 0.8, 0.7, 0.5, 0.4], np.float32)[:, None, None]
+MOST_TERMS = 32  # one bit each
+
+NO_ROWS: Rows = np.zeros(0, np.int64)
+
+
+class Term(NamedTuple):
+    """A term of the query, as the rows that hold it."""
+
+    rows: Rows
+    weight: float = 1.0
+    is_name: bool = False
+
+
+@dataclass(frozen=True)
+class Cue:
+    """All that a search starts from."""
+
+    terms: Sequence[Term]
+    vector: Vector | None
+    topic: Vector | None = None
+    """The drift of the conversation before this utterance."""
+    suggested: Rows = field(default_factory=lambda: NO_ROWS)
+    """Rows to weigh whether or not they match."""
+    breadth: int = BREADTH
+
+
+@dataclass
+class Matches:
+    """One element for each candidate."""
+
+    rows: Rows
+    entries: Entries
+    turns: Entries
+    """The turn that each is read as: itself, or its source."""
+    meaning: Floats
+    """The cosine with the utterance."""
+    topic: Floats
+    """The cosine with the conversation so far."""
+    own_words: Floats
+    """The share of the query's terms, by rarity, that it holds."""
+    near_words: Floats
+    """The same, counting its neighbours' terms in part."""
+    previous_meaning: Floats
+    neighbour_meaning: Floats
+    previous: Entries
+    opening: Floats
+    """1 in the first exchange of a conversation, where people tell their news, and 0.5 in the second."""
+    rarity: float
+    """How telling the query's terms are, all together."""
+    known: float
+    """The share of the query's terms, by rarity, that anyone has ever said."""
+    strange_name: bool
+    """Whether the query holds a name that nobody has ever said."""
+
+
+def match(table: Table, index: VectorIndex | None, cue: Cue, only: Mask | None = None) -> Matches:
+    """`only` narrows the search to some rows."""
+    terms = [term._replace(rows=term.rows[: term.rows.searchsorted(len(table))]) for term in cue.terms[:MOST_TERMS]]
+    rarities = np.array([term.weight * _rarity(len(term.rows), table.count) for term in terms], np.float32)
+    held, by_words = _by_words(terms, rarities, len(table), only, cue.breadth)
+    vectors = np.array([vector for vector in (cue.vector, cue.topic) if vector is not None])
+    by_meaning = _by_meaning(index, vectors, only, cue.breadth) if index and len(vectors) else NO_ROWS
+
+    rows = _with_neighbours(table, np.concatenate([by_words, by_meaning]), cue.suggested)
+    entries = table.entries[rows]
+    usable = entries["live"] if only is None else entries["live"] & only[rows]
+    rows, entries = rows[usable], entries[usable]
+    anchors = entries["anchor"]
+    before, after = table.before[anchors], table.after[anchors]
+    window = np.array([rows, before, table.before[before], after, table.after[after]])
+
+    cosines = np.zeros((2, *window.shape), np.float32)
+    if index and len(vectors):
+        scored, places = np.unique(window, return_inverse=True)
+        cosines[: len(vectors)] = index.similarity(scored, vectors)[:, places]
+    holds = (held[window][:, :, None] >> np.arange(len(terms), dtype=np.uint32)) & 1
+    shares = rarities / max(float(rarities.sum()), 1e-9)
+    said = np.array([len(term.rows) > 0 for term in terms], bool)
+    own_words = holds[0].astype(np.float32) @ shares
+    embedded = index.holds(rows) if index and len(vectors) else False
+    return Matches(
+        rows=rows,
+        entries=entries,
+        turns=table.entries[anchors],
+        meaning=np.where(embedded, cosines[0, 0], MEANING_PER_WORDS * own_words),
+        topic=cosines[1, 0],
+        own_words=own_words,
+        near_words=(holds.astype(np.float32) * WINDOW).max(axis=0) @ shares,
+        previous_meaning=cosines[0, 1],
+        neighbour_meaning=cosines[0, 1:].max(axis=0),
+        previous=table.entries[before],
+        opening=(window[2] == 0) * np.float32(0.5) + (table.before[table.before[window[2]]] == 0) * np.float32(0.5),
+        rarity=float(rarities[said].sum()),
+        known=float(shares[said].sum()),
+        strange_name=any(term.is_name and not len(term.rows) for term in terms),
+    )
+
+
+def _rarity(occurrences: int, count: int) -> float:
+    """BM25's inverse frequency. A small store is padded, since in ten turns nothing is rare by count alone."""
+    return math.log(1 + (count + 100) / (occurrences + 0.5))
+
+
+def _by_words(
+    terms: Sequence[Term], rarities: Floats, size: int, only: Mask | None, breadth: int
+) -> tuple[NDArray[np.uint32], Rows]:
+    """Which terms each row holds, as bits, and the rows that hold the most."""
+    held, scores = np.zeros(size, np.uint32), np.zeros(size, np.float32)
+    for bit, (term, rarity) in enumerate(zip(terms, rarities, strict=True)):
+        held[term.rows] |= np.uint32(1 << bit)
+        scores[term.rows] += rarity
+    rows = np.flatnonzero(held != 0 if only is None else (held != 0) & only)
+    # Among equals, the latest.
+    return held, _best(rows, scores[rows] + rows * (0.01 / size), breadth)
+
+
+def _by_meaning(index: VectorIndex, vectors: Vector, only: Mask | None, breadth: int) -> Rows:
+    direction = vectors[0] if len(vectors) == 1 else vectors[0] + 0.5 * vectors[1]
+    rows = index.shortlist(direction, breadth) if only is None else np.flatnonzero(only)
+    rows = rows[index.holds(rows)]
+    return _best(rows, index.similarity(rows, direction[None])[0], breadth)
+
+
+def _best(rows: Rows, scores: NDArray[np.floating], count: int) -> Rows:
+    return rows if len(rows) <= count else rows[np.argpartition(scores, -count)[-count:]]
+
+
+def _with_neighbours(table: Table, found: Rows, suggested: Rows) -> Rows:
+    """An answer often shares no word with the question, which the turn before it asked."""
+    turns = table.entries["anchor"][found]
+    after = table.after[turns]
+    return np.unique(
+        np.concatenate(
+            [found, turns, table.before[turns], after, table.after[after], suggested[suggested < len(table)]]
+        )
+    )

@@ -1,0 +1,145 @@
+"""Orders candidates. A score is a weighted sum of named parts, so that it can be explained."""
+
+import math
+from dataclasses import dataclass
+from datetime import datetime, time, timedelta
+
+import numpy as np
+
+from robotmem.recall.matching import Floats, Mask, Matches
+from robotmem.recall.query import Intent, Query
+from robotmem.recall.table import TURN, Entries
+from robotmem.text.dates import Period
+from robotmem.text.traits import Trait
+
+DAY = 86_400.0
+
+# Fitted by scripts/locomo.py on the first five conversations of LoCoMo.
+FITTED = {
+    "meaning": 4.1,
+    "words": 1.4,
+    "neighbours": 2.2,
+    "answers": 2.1,
+    "conversation": 2.9,
+    "speaker": 2.3,
+    "named_time": 4.7,
+    "dated": 0.4,
+    "dates_it": 1.6,
+    "first_person": 0.3,
+    "question": -0.6,
+    "tells_nothing": -0.5,
+    "opening": 0.65,
+}
+# Set by judgement: that data has no history, no importance, and no reason to prefer the recent.
+CHOSEN = {
+    "topic": 7.0,
+    "taste": 2.0,
+    "importance": 1.0,
+    "formed": 0.15,
+    "last_relevant": 0.25,
+    "doubt": -2.0,
+    "outdated": -3.0,
+}
+WEIGHTS = FITTED | CHOSEN
+_WEIGHTS = np.array(list(WEIGHTS.values()), np.float32)
+
+FORMED_HALF_LIFE = 180 * DAY
+RELEVANT_HALF_LIFE = 30 * DAY
+# People tell of a thing in the days after it, and plan it in the days before.
+NAMED_TIME_FADE = 7 * DAY
+VAGUE_DAYS = 40
+
+
+@dataclass(frozen=True)
+class Situation:
+    now: datetime
+    """In the person's time zone."""
+    about: Floats
+    """For each candidate, how far its speaker is the one asked about."""
+    topic_share: float
+    """How much the conversation so far counts, against the utterance itself."""
+
+
+def parts(query: Query, matches: Matches, situation: Situation) -> Floats:
+    """One row for each of `WEIGHTS`, before weighting, and one column for each candidate."""
+    entries, turns, now = matches.entries, matches.turns, situation.now.timestamp()
+    traits = turns["traits"]
+    dated = (entries["first_day"] > 0) | (turns["first_day"] > 0)
+    outdated = is_outdated(entries, now)
+    values = {
+        "meaning": matches.meaning,
+        "words": matches.near_words / max(matches.known, 1e-9) * math.sqrt(matches.rarity),
+        "neighbours": matches.neighbour_meaning,
+        "answers": matches.previous_meaning * has(matches.previous, Trait.QUESTION),
+        "conversation": _best_in_conversation(turns["conversation"], matches.meaning + 0.3 * matches.own_words),
+        "speaker": situation.about,
+        "named_time": closeness(query.period, entries, situation.now) if query.period else 0,
+        "dated": dated,
+        "dates_it": dated if query.asks_when else 0,
+        "first_person": traits & Trait.FIRST_PERSON.value > 0,
+        "question": traits & Trait.QUESTION.value > 0,
+        "tells_nothing": tells_nothing(entries),
+        "opening": matches.opening,
+        "topic": matches.topic * situation.topic_share,
+        "taste": is_taste(matches) if query.intent is Intent.ADVICE else 0,
+        "importance": entries["importance"] - 0.5,
+        "formed": np.exp2(-np.abs(now - entries["at"]) / FORMED_HALF_LIFE),
+        "last_relevant": np.exp2(-np.abs(now - entries["renewed"]) / RELEVANT_HALF_LIFE),
+        "doubt": 1 - turns["confidence"],
+        "outdated": outdated * (-0.5 if query.earlier else 0.3 if query.past_tense else 1.0),
+    }
+    stacked = np.empty((len(WEIGHTS), len(entries)), np.float32)
+    for place, name in enumerate(WEIGHTS):
+        stacked[place] = values[name]
+    return stacked
+
+
+def score(unweighted: Floats) -> Floats:
+    return _WEIGHTS @ unweighted
+
+
+def explain(unweighted: Floats) -> dict[str, float]:
+    """The weighted parts of one candidate's score, less those that are zero."""
+    return {name: round(float(part), 3) for name, part in zip(WEIGHTS, _WEIGHTS * unweighted, strict=True) if part}
+
+
+def has(entries: Entries, trait: Trait) -> Mask:
+    return np.asarray(entries["traits"] & trait.value > 0)
+
+
+def tells_nothing(entries: Entries) -> Mask:
+    return np.asarray(has(entries, Trait.TELLS_NOTHING) & (entries["kind"] == TURN))
+
+
+def is_taste(matches: Matches) -> Mask:
+    return has(matches.turns, Trait.PREFERENCE) | has(matches.entries, Trait.PREFERENCE)
+
+
+def is_outdated(entries: Entries, now: float) -> Mask:
+    return np.asarray(entries["outdated"] | (entries["expires"] <= now))
+
+
+def span(period: Period, now: datetime) -> tuple[float, float]:
+    start, end = (datetime.combine(day, time(), now.tzinfo) for day in (period.first, period.last + timedelta(days=1)))
+    return start.timestamp(), end.timestamp()
+
+
+def closeness(period: Period, entries: Entries, now: datetime) -> Floats:
+    """1 for what was said or happened in the period, fading with the days outside it."""
+    start, end = span(period, now)
+    early, late = start - entries["at"], entries["at"] - end
+    said = np.exp(-np.maximum(np.maximum(early, late), 0) / NAMED_TIME_FADE) * np.where(early > 0, 0.5, 1.0)
+    return np.asarray(np.maximum(said, happened_in(period, entries)), np.float32)
+
+
+def happened_in(period: Period, entries: Entries) -> Mask:
+    first, last = entries["first_day"], entries["last_day"]
+    return np.asarray(
+        (last >= period.first.toordinal()) & (first <= period.last.toordinal()) & (last - first < VAGUE_DAYS)
+    )
+
+
+def _best_in_conversation(conversations: Entries, scores: Floats) -> Floats:
+    best = np.zeros(conversations.max(initial=0) + 1, np.float32)
+    np.maximum.at(best, conversations, scores)
+    return np.where(conversations > 0, best[conversations], scores)

@@ -1,0 +1,72 @@
+"""Keeps one memory, or one thought said many ways, from filling a reply."""
+
+from collections.abc import Callable, Iterable, Sequence
+
+import apsw
+import numpy as np
+
+from robotmem.recall.finding import Found
+from robotmem.recall.matching import Mask
+from robotmem.recall.nearest import VectorIndex
+from robotmem.recall.table import TURN, Rows
+from robotmem.store import records
+from robotmem.store.records import Record
+
+NEAR_DUPLICATE = 0.82
+FAR_BETTER = 0.3
+
+
+def one_per_source(found: Found, places: Rows, limit: int) -> list[int]:
+    """A turn and what was learned from it take one place. The exact words fill it, unless a fact says it far better."""
+    matches = found.matches
+    entries = matches.entries[places]
+    best: dict[int, int] = {}
+    for anchor, place in zip(entries["anchor"].tolist(), places.tolist(), strict=True):
+        if len(best) < limit:
+            best.setdefault(anchor, place)
+    is_turn = entries["kind"] == TURN
+    if is_turn.all():
+        return list(best.values())
+    fit = matches.meaning + 0.3 * matches.own_words + matches.entries["kept"]
+    for anchor, turn in zip(entries["anchor"][is_turn].tolist(), places[is_turn].tolist(), strict=True):
+        if anchor in best and fit[turn] >= fit[best[anchor]] - FAR_BETTER:
+            # It takes the fact's score with its place, so that a reply stays in order.
+            found.stand_in(turn, best[anchor])
+            best[anchor] = turn
+    return list(best.values())
+
+
+def other_angles_first(index: VectorIndex | None, found: Found, places: list[int]) -> list[int]:
+    """Moves each near-duplicate of a better candidate to the end."""
+    if not index or len(places) < 2:
+        return places
+    vectors = index.vectors(found.matches.rows[places])
+    repeats = np.tril(vectors @ vectors.T >= NEAR_DUPLICATE, -1).any(axis=1)
+    return [places[position] for position in np.argsort(repeats, kind="stable")]
+
+
+def resembling(index: VectorIndex | None, rows: Rows, others: Sequence[int]) -> Mask:
+    """Which of the rows are among the others, or say the same as one of them."""
+    same = np.isin(rows, others)
+    if index:
+        known = np.array([row for row in others if row < len(index)], np.int64)
+        same |= (index.similarity(rows, index.vectors(known)) >= NEAR_DUPLICATE).any(axis=0)
+    return same
+
+
+def read_distinct(
+    db: apsw.Connection, rows: Iterable[int], limit: int, allowed: Callable[[Record], bool], merged: bool = True
+) -> list[Record]:
+    """Reads the rows in order. If `merged`, it passes over those that add no source to the ones before."""
+    wanted = list(rows)
+    seen: set[str] = set()
+    distinct: list[Record] = []
+    while wanted and len(distinct) < limit:
+        batch, wanted = wanted[: limit - len(distinct)], wanted[limit - len(distinct) :]
+        stored = records.by_rows(db, batch)
+        for record in (stored[row] for row in batch if row in stored):
+            sources = record.sources or [record.id]
+            if allowed(record) and not (merged and seen.issuperset(sources)):
+                seen.update(sources)
+                distinct.append(record)
+    return distinct
