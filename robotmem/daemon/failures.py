@@ -7,21 +7,12 @@ from pathlib import Path
 import apsw
 
 from robotmem.protocol.envelope import RequestError
+from robotmem.store.connections import UNWRITABLE
 from robotmem.store.schema import StorageError
 
 log = logging.getLogger(__name__)
 
-STORAGE_FAULTS = (
-    apsw.BusyError,
-    apsw.CantOpenError,
-    apsw.CorruptError,
-    apsw.FullError,
-    apsw.IOError,
-    apsw.NotADBError,
-    apsw.ReadOnlyError,
-    OSError,
-    StorageError,
-)
+STORAGE_FAULTS = (*UNWRITABLE, apsw.BusyError, apsw.CorruptError, apsw.NotADBError, StorageError)
 
 
 def report(task: str, error: Exception) -> RequestError:

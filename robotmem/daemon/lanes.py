@@ -1,6 +1,7 @@
 """Threads that take clients in turn, so that no client can hold up another."""
 
 import threading
+import time
 from collections import deque
 from collections.abc import Callable
 from enum import Enum
@@ -32,6 +33,7 @@ class FairPool:
         self._lock = threading.Lock()
         self._tasks: dict[bytes, deque[Task]] = {}
         self._waiting = 0
+        self._first_seen: dict[Task, float] = {}
         self._turns: SimpleQueue[bytes] = SimpleQueue()
         for _ in range(THREADS[lane]):
             threading.Thread(target=self._work, name=lane.value, daemon=True).start()
@@ -48,14 +50,22 @@ class FairPool:
             self._turns.put(client)
         return True
 
+    def longest_wait(self) -> float:
+        """For how many seconds calls to this method have found the same task first in its client's line."""
+        now = time.monotonic()
+        with self._lock:
+            self._first_seen = {tasks[0]: self._first_seen.get(tasks[0], now) for tasks in self._tasks.values()}
+        return now - min(self._first_seen.values(), default=now)
+
     def _work(self) -> None:
         while True:
             self._serve(self._turns.get())
 
     def _serve(self, client: bytes) -> None:
         tasks = self._tasks[client]
-        tasks.popleft()()
+        tasks[0]()
         with self._lock:
+            tasks.popleft()
             self._waiting -= 1
             if tasks:
                 self._turns.put(client)

@@ -2,10 +2,14 @@
 
 import fcntl
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 
 from robotmem.errors import RobotmemError
+
+
+def data_lock(data_dir: Path) -> AbstractContextManager[None]:
+    return exclusive(data_dir / "lock", f"the data folder {data_dir}")
 
 
 @contextmanager

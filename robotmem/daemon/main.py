@@ -8,7 +8,7 @@ import sys
 
 from robotmem.config import Settings, socket_path
 from robotmem.daemon import systemd
-from robotmem.daemon.locks import exclusive
+from robotmem.daemon.locks import data_lock, exclusive
 from robotmem.daemon.server import Server
 from robotmem.daemon.service import Daemon
 from robotmem.errors import RobotmemError
@@ -30,7 +30,7 @@ def serve(settings: Settings) -> None:
     if socket.exists() and not socket.is_socket():
         raise RobotmemError(f"{socket} exists and is not a socket")
     with (
-        exclusive(settings.data_dir / "lock", f"the data folder {settings.data_dir}"),
+        data_lock(settings.data_dir),
         exclusive(socket.with_name(f"{socket.name}.lock"), f"the socket {socket}"),
     ):
         daemon = Daemon(settings)
@@ -43,7 +43,7 @@ def serve(settings: Settings) -> None:
         systemd.notify("READY=1")
         log.info("daemon.listening version=%s socket=%s", __version__, settings.socket)
         try:
-            server.run(systemd.Watchdog())
+            server.run()
         finally:
             systemd.notify("STOPPING=1")
             daemon.stop()

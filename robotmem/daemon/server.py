@@ -17,6 +17,7 @@ from robotmem.daemon.lanes import FairPool, Lane
 from robotmem.daemon.routing import ROUTES
 from robotmem.daemon.service import Daemon
 from robotmem.daemon.systemd import Watchdog
+from robotmem.errors import RobotmemError
 from robotmem.protocol.envelope import (
     Done,
     Output,
@@ -66,9 +67,14 @@ class Server:
         self._socket.setsockopt(zmq.LINGER, 100)
         self._socket.setsockopt(zmq.MAXMSGSIZE, MAX_FRAME_BYTES)
         self._socket.setsockopt(zmq.RCVHWM, QUEUED_PER_CLIENT)
-        self._socket.bind(daemon.settings.socket)
+        try:
+            self._socket.bind(daemon.settings.socket)
+        except zmq.ZMQError as error:
+            self._socket.close()
+            raise RobotmemError(f"cannot listen at {daemon.settings.socket}: {zmq.strerror(error.errno)}") from None
 
-    def run(self, watchdog: Watchdog) -> None:
+    def run(self) -> None:
+        watchdog = Watchdog(lambda: max(self._pools[lane].longest_wait() for lane in Lane if lane is not Lane.SLOW))
         poller = zmq.Poller()
         poller.register(self._socket, zmq.POLLIN)
         poller.register(self._bell, zmq.POLLIN)
@@ -149,4 +155,8 @@ class Server:
             call.answered = True
             if isinstance(outcome, ContextReply):
                 outcome.elapsed_ms = round((time.monotonic() - call.received) * 1000, 3)
-            self._socket.send_multipart([*call.envelope, reply_frame(outcome, call.id)])
+            try:
+                frame = reply_frame(outcome, call.id)
+            except Exception as error:  # noqa: BLE001  (every request gets a reply)
+                frame = reply_frame(failures.report("reply", error), call.id)
+            self._socket.send_multipart([*call.envelope, frame])

@@ -1,6 +1,6 @@
 """Wire protocol 1. Each message is defined once, here; `docs/protocol.md` is generated from these classes."""
 
-from robotmem.protocol import archive, learning, memory, recall, review, sync
+from robotmem.protocol import archive, care, learning, memory, recall, review, sync
 from robotmem.protocol.envelope import OPERATIONS, Request, RequestError
 from robotmem.protocol.recall import ContextReply
 from robotmem.protocol.shapes import CoreFact, Line, Memory, Turn
@@ -15,6 +15,7 @@ __all__ = [
     "RequestError",
     "Turn",
     "archive",
+    "care",
     "learning",
     "memory",
     "recall",

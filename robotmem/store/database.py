@@ -1,20 +1,27 @@
 """One person's file: its connections and transactions."""
 
-import hashlib
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
 import apsw
-import sqlite_vec
 
-from robotmem.store.profile import Profile, read_profile, update_profile
+from robotmem.store import files
+from robotmem.store.connections import (
+    BUSY_MILLISECONDS,
+    SIGNS_OF_DAMAGE,
+    UNWRITABLE,
+    atomically,
+    connect_frozen,
+    connect_reader,
+    connect_writer,
+)
+from robotmem.store.files import store_path  # noqa: F401
+from robotmem.store.profile import Profile, read_profile
 from robotmem.store.schema import StorageError, migrate
-from robotmem.text.terms import index_terms
 
-BUSY_MILLISECONDS = 20_000
 WAL_BYTES_KEPT = 4 << 20
 
 # Whoever writes, and with whatever SQL, these tell the indexes in memory and the scrubbing of the log.
@@ -22,6 +29,7 @@ _WATCHERS = """
 CREATE TEMP TRIGGER added AFTER INSERT ON main.memories BEGIN SELECT touched(new.row, 0); END;
 CREATE TEMP TRIGGER changed AFTER UPDATE ON main.memories BEGIN SELECT touched(new.row, new.text != old.text); END;
 CREATE TEMP TRIGGER erased AFTER DELETE ON main.memories BEGIN SELECT touched(old.row, 1); END;
+CREATE TEMP TRIGGER buried AFTER DELETE ON main.memories WHEN old.origin != 'learned' BEGIN SELECT buried(); END;
 CREATE TEMP TRIGGER linked AFTER INSERT ON main.sources BEGIN SELECT touched(new.memory, 0); END;
 CREATE TEMP TRIGGER unlinked AFTER DELETE ON main.sources BEGIN SELECT touched(old.memory, 0); END;
 """
@@ -38,60 +46,57 @@ class Changes:
     rows: set[int] = field(default_factory=set)
     erased: set[int] = field(default_factory=set)
     """The rows that lost their text, by deletion or rewording."""
-
-
-def store_path(data_dir: Path, person: str) -> Path:
-    # A hash is a safe name for any id, and tells nothing about who it is.
-    return data_dir / "people" / f"{hashlib.sha256(person.encode()).hexdigest()[:32]}.db"
-
-
-def connect(path: Path, flags: int = apsw.SQLITE_OPEN_READWRITE | apsw.SQLITE_OPEN_CREATE) -> apsw.Connection:
-    db = apsw.Connection(str(path), flags=flags)
-    db.set_busy_timeout(BUSY_MILLISECONDS)
-    db.enable_load_extension(True)
-    db.load_extension(sqlite_vec.loadable_path())
-    db.enable_load_extension(False)
-    db.create_scalar_function("index_terms", lambda text: index_terms(str(text)), 1, deterministic=True)
-    db.pragma("secure_delete", "on")
-    db.pragma("foreign_keys", "on")
-    db.pragma("temp_store", "memory")  # a temporary file would put people's words outside the data folder
-    return db
+    buried: bool = False
+    """Whether a source went, which is to say that something was forgotten."""
 
 
 class Store:
-    """One writer at a time, and readers that never wait for it."""
+    """One writer at a time, and readers that never wait for it.
+
+    On a full or read-only disk it opens frozen: it can be read, and each transaction tries to thaw it.
+    """
 
     def __init__(self, path: Path) -> None:
         self.path = path
         self.on_commit: list[Callable[[apsw.Connection, Changes], None]] = []
         self.announcing = False
         """True while readers may see a commit that `on_commit` has not yet passed on."""
+        self.suspect = False
+        """Set by an error that damage would explain."""
+        self.closed = False
         self._writing = threading.RLock()
         self._readers_changed = threading.Condition()
         self._idle_readers: list[apsw.Connection] = []
         self._busy_readers = 0
-        self._closed = False
         self._changes = Changes()
         # A kill may have come between an erasure and its scrubbing.
         self._log_holds_erased = True
-        path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         if not path.exists():
-            path.touch(mode=0o600)
-        self._db = connect(path)
-        try:
-            self._prepare()
-        except BaseException:
-            self._db.close()
-            raise
+            with files.successor(path, "rebuilt") as db:
+                migrate(db)
+        self._connect()
+        self._scrub_if_possible()
 
-    def _prepare(self) -> None:
-        self._db.pragma("journal_mode", "wal")
-        self._db.pragma("journal_size_limit", WAL_BYTES_KEPT)
-        migrate(self._db)
-        self._db.create_scalar_function("touched", self._touched, 2)
-        self._db.execute(_WATCHERS)
-        self.profile: Profile = read_profile(self._db)
-        self._scrub()
+    def _connect(self) -> None:
+        try:
+            self._adopt(connect_writer(self.path), frozen=False)
+        except UNWRITABLE:
+            self._adopt(connect_frozen(self.path), frozen=True)
+
+    def _adopt(self, db: apsw.Connection, frozen: bool) -> None:
+        try:
+            if not frozen:
+                db.pragma("journal_mode", "wal")
+                db.pragma("journal_size_limit", WAL_BYTES_KEPT)
+            migrate(db)
+            db.create_scalar_function("touched", self._touched, 2)
+            db.create_scalar_function("buried", self._buried, 0)
+            db.execute(_WATCHERS)
+            self.profile: Profile = read_profile(db)
+        except BaseException:
+            db.close()
+            raise
+        self._db, self._frozen = db, frozen
 
     def _touched(self, *values: object) -> None:
         row, erased = values
@@ -99,6 +104,9 @@ class Store:
         self._changes.rows.add(row)
         if erased:
             self._changes.erased.add(row)
+
+    def _buried(self, *_: object) -> None:
+        self._changes.buried = True
 
     @contextmanager
     def transaction(self, durable: bool = True, erases: bool = False) -> Iterator[apsw.Connection]:
@@ -110,25 +118,47 @@ class Store:
         with self._writing:
             self._require_open()
             self._log_holds_erased |= erases
-            if self._db.in_transaction:
-                with self._db:
-                    yield self._db
-                return
-            self._db.pragma("synchronous", "full" if durable else "normal")
-            changes = self._changes = Changes()
-            before = self._db.total_changes()
             try:
-                with self._db:
-                    yield self._db
-                    self.announcing = self._db.total_changes() != before
-                self._log_holds_erased |= bool(changes.erased)
-                if self.announcing:
-                    self.profile = read_profile(self._db)
-                    for listener in self.on_commit:
-                        listener(self._db, changes)
-            finally:
-                self.announcing = False
+                if self._db.in_transaction:
+                    with atomically(self._db):
+                        yield self._db
+                else:
+                    yield from self._outermost(durable, erases)
+            except SIGNS_OF_DAMAGE:
+                self.suspect = True
+                raise
+
+    def _outermost(self, durable: bool, erases: bool) -> Iterator[apsw.Connection]:
+        if self._frozen:
+            self._thaw()
+        self._db.pragma("synchronous", "full" if durable else "normal")
+        changes = self._changes = Changes()
+        before = self._db.total_changes()
+        try:
+            with atomically(self._db):
+                yield self._db
+                if changes.buried:
+                    # Nothing can be erased from a damaged file, so it goes whole.
+                    files.discard_set_aside(self.path)
+                self.announcing = self._db.total_changes() != before
+            self._log_holds_erased |= bool(changes.erased)
+            if self.announcing:
+                self._announce(changes)
+        finally:
+            self.announcing = False
+        if erases or changes.erased:
             self._scrub()
+        else:
+            self._scrub_if_possible()
+
+    def _announce(self, changes: Changes) -> None:
+        try:
+            self.profile = read_profile(self._db)
+            for listener in self.on_commit:
+                listener(self._db, changes)
+        except BaseException:
+            self.closed = True  # what is held in memory has missed a commit, so it must be read afresh
+            raise
 
     @contextmanager
     def reading(self) -> Iterator[apsw.Connection]:
@@ -138,9 +168,12 @@ class Store:
             self._busy_readers += 1
             db = self._idle_readers.pop() if self._idle_readers else None
         try:
-            db = db or connect(self.path, apsw.SQLITE_OPEN_READONLY)
+            db = db or (connect_frozen if self._frozen else connect_reader)(self.path)
             with db:
                 yield db
+        except SIGNS_OF_DAMAGE:
+            self.suspect = True
+            raise
         finally:
             with self._readers_changed:
                 self._busy_readers -= 1
@@ -149,28 +182,39 @@ class Store:
 
     def _scrub(self) -> None:
         """Deleted rows are zeroed in the file, but the write-ahead log keeps old pages until it is truncated."""
-        if self._log_holds_erased:
-            self._db.wal_checkpoint(mode=apsw.SQLITE_CHECKPOINT_TRUNCATE)
-            self._log_holds_erased = False
+        if self._frozen:
+            raise StorageError("the disk is full or read-only")
+        self._db.wal_checkpoint(mode=apsw.SQLITE_CHECKPOINT_TRUNCATE)
+        self._log_holds_erased = False
+
+    def _scrub_if_possible(self) -> None:
+        """Takes up an earlier erasure that failed at its last step. Its caller was told, so nobody else need be."""
+        if self._log_holds_erased and not self._frozen:
+            self._db.set_busy_timeout(0)
+            with suppress(apsw.BusyError, *UNWRITABLE):
+                self._scrub()
+            self._db.set_busy_timeout(BUSY_MILLISECONDS)
+
+    def _thaw(self) -> None:
+        with self._readers_changed:
+            self._disconnect()
+            try:
+                self._connect()
+            except BaseException:
+                self.closed = True
+                raise
+
+    def _disconnect(self) -> None:
+        self._readers_changed.wait_for(lambda: not self._busy_readers)
+        while self._idle_readers:
+            self._idle_readers.pop().close()
+        self._db.close()
 
     def _require_open(self) -> None:
-        if self._closed:
+        if self.closed:
             raise StoreClosed("the store was closed while this was under way; try again")
 
     def close(self) -> None:
         with self._writing, self._readers_changed:
-            self._closed = True
-            self._readers_changed.wait_for(lambda: not self._busy_readers)
-            for db in (*self._idle_readers, self._db):
-                db.close()
-
-    def destroy(self, epoch: str) -> None:
-        """Closes the store and leaves in its place an empty one, which knows only its epoch."""
-        blank = Store(self.path.with_suffix(".blank"))
-        with blank.transaction() as db:
-            update_profile(db, epoch=epoch)
-        blank.close()
-        self.close()
-        for companion in self.path.parent.glob(f"{self.path.name}?*"):
-            companion.unlink()
-        blank.path.replace(self.path)
+            self.closed = True
+            self._disconnect()

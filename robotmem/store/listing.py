@@ -1,5 +1,7 @@
 """Pages through memories, newest first."""
 
+import re
+
 import apsw
 
 from robotmem.protocol.envelope import RequestError
@@ -28,9 +30,7 @@ def page(
     return shown, f"{shown[-1].at!r}/{shown[-1].row}" if len(found) > limit else None
 
 
-def _position(cursor: str) -> tuple[float, float]:
-    try:
-        at, row = map(float, cursor.split("/"))
-    except ValueError:
-        raise RequestError("bad_request", "cursor: not a value that `list` returned") from None
-    return at, row
+def _position(cursor: str) -> tuple[float, int]:
+    if not (found := re.fullmatch(r"(-?\d+\.?\d*(?:e-\d+)?)/(\d{1,18})", cursor)):
+        raise RequestError("bad_request", "cursor: not a value that `list` returned")
+    return float(found[1]), int(found[2])

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, fields
 from datetime import datetime, tzinfo
+from typing import Any
 from zoneinfo import ZoneInfo
 
 import apsw
@@ -41,8 +42,11 @@ _COLUMNS = [column.name for column in fields(Profile)]
 
 
 def read_profile(db: apsw.Connection) -> Profile:
-    values = dict(zip(_COLUMNS, db.execute(f"SELECT {', '.join(_COLUMNS)} FROM profile").get, strict=True))
-    return Profile(**values | {flag: bool(values[flag]) for flag in ("enabled", "approve_first")})
+    values: dict[str, Any] = dict(
+        zip(_COLUMNS, db.execute(f"SELECT {', '.join(_COLUMNS)} FROM profile").get, strict=True)
+    )
+    values |= {flag: bool(values[flag]) for flag in ("enabled", "approve_first")}
+    return Profile(**values)
 
 
 def update_profile(db: apsw.Connection, **values: Value) -> None:

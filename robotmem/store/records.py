@@ -46,6 +46,7 @@ class Record:
     plan: bool = False
     core_key: str | None = None
     core_value: str | None = None
+    doubtful: bool = False
     sources: Sequence[str] = ()
     """The ids of its source turns, oldest first. Empty for a turn or an explicit memory."""
 
@@ -157,7 +158,7 @@ def _stored(values: dict[str, Any]) -> dict[str, Value]:
 
 def _record(values: tuple[Any, ...]) -> Record:
     record = dict(zip(_COLUMNS, values, strict=False))
-    for flag in ("private", "examined", "sealed", "plan"):
+    for flag in ("private", "examined", "sealed", "plan", "doubtful"):
         record[flag] = bool(record[flag])
     for day in ("happened_first", "happened_last"):
         record[day] = record[day] and date.fromisoformat(record[day])

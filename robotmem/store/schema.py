@@ -5,6 +5,7 @@ from importlib.resources import files
 import apsw
 
 from robotmem.errors import RobotmemError
+from robotmem.store.connections import atomically
 
 MIGRATIONS = [
     script.read_text(encoding="utf-8")
@@ -20,15 +21,19 @@ class StorageError(RobotmemError):
     """The store cannot do what was asked."""
 
 
-def migrate(db: apsw.Connection) -> None:
-    """All steps commit together, so a kill leaves either the old format or the new one."""
-    version = db.pragma("user_version")
+def read_version(db: apsw.Connection) -> int:
+    version = int(db.pragma("user_version"))
     if version > FORMAT_VERSION:
         raise StorageError(
             f"the store has format {version} and this release reads up to {FORMAT_VERSION}: upgrade robotmem"
         )
-    if version < FORMAT_VERSION:
-        with db:
-            for script in MIGRATIONS[version:]:
+    return version
+
+
+def migrate(db: apsw.Connection, target: int = FORMAT_VERSION) -> None:
+    """All steps commit together, so a kill leaves either the old format or the new one."""
+    if (version := read_version(db)) < target:
+        with atomically(db):
+            for script in MIGRATIONS[version:target]:
                 db.execute(script).fetchall()
-            db.pragma("user_version", FORMAT_VERSION)
+            db.pragma("user_version", target)

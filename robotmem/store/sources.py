@@ -63,6 +63,8 @@ def revise_turn(db: apsw.Connection, profile: Profile, old: Record, turn: Turn) 
     erasure.unlearn(db, [old.row])
     changes = _heard(profile, turn, profile.seconds(turn.at) if turn.at else old.at)
     changes |= {"speaker": turn.speaker or old.speaker, "conversation": turn.conversation or old.conversation}
+    if changes["at"] != old.at:
+        changes |= {"boot": None, "uptime": None, "doubtful": False}
     records.update(db, old.row, status="active", examined=False, **changes)
     return records.require(db, old.id)
 

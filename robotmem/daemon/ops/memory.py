@@ -1,7 +1,7 @@
 """Operations that write, review and erase a person's memory."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 
 from robotmem.daemon.lanes import Lane
 from robotmem.daemon.people import Person
@@ -9,13 +9,13 @@ from robotmem.daemon.routing import handles
 from robotmem.daemon.service import Daemon
 from robotmem.protocol import memory as op
 from robotmem.protocol.envelope import Done, RequestError
-from robotmem.store import edits, erasure, listing, privacy, records, sources, vectors
+from robotmem.store import dating, edits, erasure, files, listing, privacy, records, sources, vectors
 from robotmem.store.profile import set_consent
 
 
 @handles(op.Consent, Lane.WRITE)
 def consent(daemon: Daemon, request: op.Consent) -> op.ConsentReply:
-    with daemon.people.create(request.person) as person:
+    with _room(daemon, needed=not request.enabled), daemon.people.create(request.person) as person:
         with person.store.transaction() as db:
             # Someone who declines is not introduced: the refusal is all that is kept.
             name, timezone = (
@@ -31,10 +31,12 @@ def consent(daemon: Daemon, request: op.Consent) -> op.ConsentReply:
 @handles(op.Observe, Lane.WRITE)
 def observe(daemon: Daemon, request: op.Observe) -> op.ObserveReply:
     with daemon.people.consenting(request.person) as person:
-        now = daemon.clock.now()
-        turns = daemon.speech.with_uses(person, request.turns, now)
+        clock = daemon.clock.read()
+        turns = daemon.speech.with_uses(person, request.turns, clock.now)
         with person.store.transaction() as db:
-            observed = sources.observe(db, turns, now)
+            observed = sources.observe(db, turns, clock.now)
+            dating.stamp(db, observed.stored, clock)
+        daemon.dating.note(person, clock)
         daemon.learning.heard(person, observed.stored)
         daemon.speech.warming.wake(person.id)
     return op.ObserveReply(stored=len(observed.stored), duplicates=observed.duplicates, skipped=observed.skipped)
@@ -43,8 +45,12 @@ def observe(daemon: Daemon, request: op.Observe) -> op.ObserveReply:
 @handles(op.Remember, Lane.WRITE)
 def remember(daemon: Daemon, request: op.Remember) -> op.MemoryReply:
     with daemon.people.consenting(request.person) as person:
+        clock = daemon.clock.read()
+        at = person.profile.seconds(request.at) if request.at else clock.now
         with person.store.transaction() as db:
-            record = sources.remember(db, request.text, request.kind, daemon.moment(person, request.at), request.key)
+            record = sources.remember(db, request.text, request.kind, at, request.key)
+            dating.stamp(db, [record], clock)
+        daemon.dating.note(person, clock)
         daemon.learning.heard(person, [record])
         return _as_it_stands(person, record.id)
 
@@ -62,7 +68,7 @@ def list_memories(daemon: Daemon, request: op.List) -> op.ListReply:
 
 @handles(op.Edit, Lane.WRITE)
 def edit(daemon: Daemon, request: op.Edit) -> op.MemoryReply:
-    with _known(daemon, request.person) as person:
+    with _room(daemon, needed=bool(request.private)), _known(daemon, request.person) as person:
         with person.store.transaction() as db:
             record = records.require(db, request.memory)
             reworded = request.text is not None and request.text != record.text
@@ -78,9 +84,11 @@ def edit(daemon: Daemon, request: op.Edit) -> op.MemoryReply:
 
 @handles(op.Forget, Lane.WRITE)
 def forget(daemon: Daemon, request: op.Forget) -> op.ForgetReply:
-    with _known(daemon, request.person) as person, person.store.transaction() as db:
+    erases = not request.dry_run
+    # With `erases`, a retry finishes an erasure that failed after its commit.
+    with _room(daemon, erases), _known(daemon, request.person) as person, person.store.transaction(erases=erases) as db:
         doomed = erasure.reach(db, request.ids)
-        if not request.dry_run:
+        if erases:
             erasure.erase(db, doomed)
     return op.ForgetReply(erased=[record.id for record in doomed])
 
@@ -89,10 +97,11 @@ def forget(daemon: Daemon, request: op.Forget) -> op.ForgetReply:
 def purge(daemon: Daemon, request: op.Purge) -> op.PurgeReply:
     if request.scope == "everything":
         return op.PurgeReply(erased=daemon.people.destroy(request.person))
-    with daemon.people.find(request.person) as person:
+    with _room(daemon), daemon.people.find(request.person) as person:
         if not person:
             return op.PurgeReply(erased=0)
         with person.store.transaction(erases=True) as db:
+            files.discard_set_aside(person.store.path)
             erased = erasure.purge_memories(db) if request.scope == "memories" else vectors.discard(db, "withheld")
         return op.PurgeReply(erased=erased)
 
@@ -104,6 +113,11 @@ def reindex(daemon: Daemon, request: op.Reindex) -> Done:
             with person.store.transaction() as db:
                 vectors.discard(db, "pending")
     return Done()
+
+
+def _room(daemon: Daemon, needed: bool = True) -> AbstractContextManager[None]:
+    """Taking something back must work on a full disk too."""
+    return daemon.people.reserve.lent() if needed else nullcontext()
 
 
 @contextmanager

@@ -40,6 +40,9 @@ CREATE TABLE memories (
     plan           INTEGER NOT NULL,  -- 1 if it deserves a follow-up once its first day has come
     core_key       TEXT,
     core_value     TEXT,
+    boot           TEXT,              -- if the daemon's clock gave `at`: in which boot,
+    uptime         REAL,              -- and how many seconds into it
+    doubtful       INTEGER NOT NULL DEFAULT 0,  -- 1 while that clock cannot be trusted
     length         INTEGER NOT NULL,  -- in terms
     traits         INTEGER NOT NULL,
     vector         TEXT NOT NULL DEFAULT 'pending'  -- or 'done', or 'withheld' after a purge of the index
@@ -51,6 +54,7 @@ CREATE INDEX memories_always_in_mind ON memories (at) WHERE core_key IS NOT NULL
 CREATE INDEX memories_other_than_turns ON memories (at) WHERE kind != 'turn';
 CREATE INDEX memories_without_vector ON memories (vector, at, kind) WHERE vector != 'done';
 CREATE INDEX memories_unexamined ON memories (at) WHERE NOT examined;
+CREATE INDEX memories_of_doubtful_date ON memories (row) WHERE doubtful;
 CREATE INDEX memories_using_others ON memories (at) WHERE used IS NOT NULL;
 
 CREATE TABLE sources (
