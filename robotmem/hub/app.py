@@ -1,35 +1,29 @@
 """The hub's routes."""
 
 import json
+import logging
 import math
 from typing import Annotated
 
 import sqlalchemy as sql
-from fastapi import APIRouter, Depends, FastAPI, HTTPException, Path, Query, Request
+from fastapi import APIRouter, Depends, FastAPI, HTTPException, Path, Query, Request, Response
 from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 from sqlalchemy import Engine
 from starlette.concurrency import run_in_threadpool
-from starlette.convertors import PathConvertor, register_url_convertor
 
 from robotmem.hub import backend, tokens
 from robotmem.hub.exchange import exchange
 from robotmem.hub.ledger import open_ledger
-from robotmem.hub.limits import RateLimit, SizeLimit
-from robotmem.hub.refusals import handle_failures
+from robotmem.hub.limits import RateLimit
 from robotmem.hub.watch import Watch
 from robotmem.protocol.envelope import Done, RequestError
 from robotmem.protocol.hub import MAX_WAIT_SECONDS, Answer, ConsentBody, ForgetBody, Offer, People, Refusal, TurnsBody
 from robotmem.protocol.memory import ConsentReply, ForgetReply, ObserveReply, PurgeReply
+from robotmem.serving import SizeLimit, any_text, handle_refusals, refuse
 
+log = logging.getLogger(__name__)
 
-class _AnyText(PathConvertor):
-    """A person's id may hold slashes and line breaks."""
-
-    regex = r"[\s\S]+"
-
-
-register_url_convertor("anytext", _AnyText())
-PERSON = "/v1/people/{person:anytext}"
+PERSON = f"/v1/people/{any_text('person')}"
 _bearer = HTTPBearer(auto_error=False, description="From `robotmem hub token`.")
 
 
@@ -127,6 +121,12 @@ def purge(engine: Database, person: Person, confirm: Annotated[bool, Query(descr
         return backend.purge(ledger)
 
 
+async def _database_failed(_: Request, error: Exception) -> Response:
+    # The database's own message can quote the row at fault.
+    log.error("hub.database_failed cause=%s", type(getattr(error, "orig", error)).__name__)
+    return refuse("storage", "the hub's database failed; sending the request again is safe")
+
+
 def _described_app() -> FastAPI:
     # The documentation pages would load their scripts from another host.
     app = FastAPI(
@@ -140,7 +140,8 @@ def create_app(engine: Engine, requests_per_second: float) -> FastAPI:
     app = _described_app()
     app.state.engine, app.state.watch, app.state.rate_limit = engine, Watch(engine), RateLimit(requests_per_second)
     app.add_middleware(SizeLimit)
-    handle_failures(app)
+    handle_refusals(app)
+    app.add_exception_handler(sql.exc.SQLAlchemyError, _database_failed)
     return app
 
 

@@ -46,10 +46,10 @@ entries = Table(
     Column("id", Id, primary_key=True),
     Column("seq", BigInteger, nullable=False),
     Column("is_source", Boolean, nullable=False),
-    Column("dependent", Boolean, nullable=False),  # a reply or an edited memory, which may go with another source
+    Column("at", Float),  # of a source
     Column("body", Text),
     Index("entries_in_order", "person", "is_source", "seq"),
-    Index("entries_dependent", "person", "dependent"),
+    Index("entries_by_time", "person", "at", "seq"),
 )
 # Digests of the ids of earlier epochs, because a backend's retry does not say which epoch it is from.
 retired = Table("retired", metadata, Column("person", Id, primary_key=True), Column("digest", Text, primary_key=True))

@@ -2,10 +2,10 @@
 
 from collections.abc import Collection, Iterable
 
+from robotmem.hub.echoes import Echoes
 from robotmem.hub.ledger import Ledger
 from robotmem.protocol.changes import Source
 from robotmem.protocol.shapes import OWN_ID_PREFIX
-from robotmem.text.echo import repeats
 
 
 def bury(ledger: Ledger, ids: Iterable[str]) -> None:
@@ -20,12 +20,12 @@ def bury(ledger: Ledger, ids: Iterable[str]) -> None:
 
 def dependents(ledger: Ledger, ids: set[str], held: Collection[Source]) -> set[str]:
     """The edited memories that rest on these ids, and the robot's replies that drew on them or repeat them."""
-    return {
-        other.id
-        for other in ledger.dependents()
-        if not ids.isdisjoint((*other.sources, *other.used))
-        or (other.kind == "turn" and any(other.at >= said.at and repeats(other.text, said.text) for said in held))
-    }
+    found, echoes = set(), Echoes([source for source in held if source.role == "user"], ledger.standing.name)
+    for other in ledger.sources_by_time():
+        echoes.read(other)
+        if not ids.isdisjoint((*other.sources, *other.used)):
+            found.add(other.id)
+    return found | echoes.replies()
 
 
 def dependents_of_turns(ledger: Ledger, erased: Iterable[str]) -> set[str]:

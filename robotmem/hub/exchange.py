@@ -84,12 +84,14 @@ def _merge(ledger: Ledger, type: EntryType, offered: Sequence[Ranked], held: Map
 
 
 def _next_page(ledger: Ledger, cursor: Cursor, known: set[Key]) -> tuple[Changes, int]:
-    """Moves the cursor past the page."""
+    """Moves the cursor past the page. Statements come alone, so that a replica with a full disk can apply them."""
     page = _Page(ledger, known)
     cursor.statements, remaining = page.fill(cursor.statements, is_source=False)
-    if ledger.standing.enabled:
-        cursor.sources, waiting = page.fill(cursor.sources, is_source=True)
-        remaining += waiting
+    if not ledger.standing.enabled:
+        return page.changes, remaining
+    if page.changes.count:
+        return page.changes, remaining + ledger.count_after(cursor.sources, is_source=True)
+    cursor.sources, remaining = page.fill(cursor.sources, is_source=True)
     return page.changes, remaining
 
 

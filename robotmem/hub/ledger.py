@@ -101,9 +101,10 @@ class Ledger:
             id: body for batch in in_batches(ids) for id, body in self.db.execute(query.where(entries.c.id.in_(batch)))
         }
 
-    def dependents(self) -> Iterator[Source]:
-        """The robot's replies, and edited memories."""
-        query = sql.select(entries.c.body).where(self._own, entries.c.dependent == sql.true())
+    def sources_by_time(self) -> Iterator[Source]:
+        query = (
+            sql.select(entries.c.body).where(self._own, entries.c.at.is_not(None)).order_by(entries.c.at, entries.c.seq)
+        )
         return map(Source.model_validate_json, self.db.scalars(query.execution_options(yield_per=ROWS_AT_ONCE)))
 
     def count_after(self, seq: int, is_source: bool) -> int:
@@ -132,7 +133,7 @@ class Ledger:
                 "id": id,
                 "seq": seq,
                 "is_source": type == "sources",
-                "dependent": isinstance(body, Source) and (body.role == "assistant" or bool(body.sources)),
+                "at": body.at.timestamp() if isinstance(body, Source) else None,
                 "body": body and body.model_dump_json(exclude_defaults=True),
             }
             for seq, (id, body) in enumerate(bodies.items(), self.seq + 1)

@@ -46,11 +46,16 @@ class _Connection:
     def __init__(self, path: Path) -> None:
         self._db = db = apsw.Connection(str(path))
         db.set_busy_timeout(BUSY_MILLISECONDS)
-        # A write-ahead log would keep erased text until a checkpoint. This journal is emptied by the commit itself.
-        db.pragma("journal_mode", "truncate")
+        db.pragma("journal_mode", "wal")
+        db.pragma("synchronous", "full")
         db.pragma("secure_delete", "on")
         db.pragma("temp_store", "memory")
+        db.set_update_hook(self._note_change)
         self.close = db.close
+        self._log_holds_erased = True  # a kill may have come between an erasure and its checkpoint
+
+    def _note_change(self, change: int, *_: object) -> None:
+        self._log_holds_erased |= change == apsw.SQLITE_DELETE
 
     def create_function(self, name: str, arguments: int, function: Any, deterministic: bool = False) -> None:
         self._db.create_scalar_function(name, function, arguments, deterministic=deterministic)
@@ -59,14 +64,16 @@ class _Connection:
         return _Cursor(self._db)
 
     def commit(self) -> None:
-        self._end("COMMIT")
+        """Deleted rows are zeroed in the file, but the write-ahead log keeps old pages until it is truncated."""
+        if self._db.in_transaction:
+            self._db.execute("COMMIT")
+        if self._log_holds_erased:
+            self._db.wal_checkpoint(mode=apsw.SQLITE_CHECKPOINT_TRUNCATE)
+            self._log_holds_erased = False
 
     def rollback(self) -> None:
-        self._end("ROLLBACK")
-
-    def _end(self, statement: str) -> None:
         if self._db.in_transaction:
-            self._db.execute(statement)
+            self._db.execute("ROLLBACK")
 
 
 class _Cursor:

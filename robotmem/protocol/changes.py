@@ -42,6 +42,8 @@ class Source(Output):
     """The turns that an edited memory rests on."""
     revision: Count = 0
     """The highest revision stands."""
+    at_revision: Count = 0
+    """Rises when `at` is corrected, as after a robot's clock is set."""
 
     @model_validator(mode="after")
     def _consistent(self) -> Self:
@@ -51,9 +53,9 @@ class Source(Output):
 
     @property
     def rank(self) -> tuple[object, ...]:
-        """Of two versions, the greater stands. A later `at` wins a tie, since setting a clock moves it forward."""
+        """Of two versions, the greater stands."""
         rest = (self.used, self.sources, self.kind, self.role, self.channel, self.speaker or "", self.confidence)
-        return self.revision, self.text, self.at, *rest
+        return self.revision, self.text, self.at_revision, self.at, *rest
 
 
 class Mark(Output):

@@ -4,7 +4,7 @@ import apsw
 
 from robotmem.protocol.changes import Changes, Mark, Source
 from robotmem.protocol.shapes import Turn
-from robotmem.store import erasure, records, replica_outbox, sources
+from robotmem.store import erasure, privacy, records, replica_outbox, sources
 from robotmem.store.profile import Profile, read_profile
 from robotmem.store.records import IN_LIST, Record, as_list
 
@@ -18,7 +18,7 @@ def apply(db: apsw.Connection, changes: Changes) -> list[Record]:
     arrived = [record.id for record in taken]
     linked = _link(db)
     _seal(db, changes.sealed, arrived)
-    _apply_marks(db, [*marked, *arrived, *linked])
+    privacy.apply_marks(db, [*marked, *arrived, *linked])
     return records.select(db, f"WHERE id {IN_LIST} ORDER BY at, row", as_list(arrived))
 
 
@@ -53,7 +53,10 @@ def _take(db: apsw.Connection, profile: Profile, incoming: list[Source]) -> list
             continue
         old = records.find(db, source.id)
         if old is None or old.origin == "learned" or replica_outbox.as_source(db, old).rank != source.rank:
-            taken.append((_take_turn if source.kind == "turn" else _take_memory)(db, profile, source, old))
+            record = (_take_turn if source.kind == "turn" else _take_memory)(db, profile, source, old)
+            if old or source.at_revision:
+                db.execute("UPDATE memories SET at_revision = ? WHERE row = ?", (source.at_revision, record.row))
+            taken.append(record)
     replica_outbox.drop(db, "sources", (record.id for record in taken))
     return taken
 
@@ -68,11 +71,10 @@ def _take_turn(db: apsw.Connection, profile: Profile, source: Source, old: Recor
 
 def _take_memory(db: apsw.Connection, profile: Profile, source: Source, old: Record | None) -> Record:
     at = source.at.timestamp()
-    stated = (
-        source.model_dump(exclude={"id", "used", "sources"}) | {"at": at} | sources.happened(profile, source.text, at)
-    )
+    stated = source.model_dump(exclude={"id", "at_revision", "used", "sources"})
+    stated.update(sources.happened(profile, source.text, at), at=at)
     if old:
-        records.update(db, old.row, examined=False, **stated)
+        records.update(db, old.row, status="active", examined=False, core_key=None, core_value=None, **stated)
     record = old or records.add(db, Record(id=source.id, importance=sources.EXPLICIT_IMPORTANCE, **stated))
     for links in ("sources", "awaited_sources"):
         db.execute(f"DELETE FROM {links} WHERE memory = ?", (record.row,))
@@ -82,7 +84,7 @@ def _take_memory(db: apsw.Connection, profile: Profile, source: Source, old: Rec
 
 def _link(db: apsw.Connection) -> list[str]:
     """Ties edited memories to those of their turns that are here by now. Returns the ids of the turns."""
-    ready = db.execute("SELECT turn, memory FROM awaited_sources CROSS JOIN memories ON id = turn").fetchall()
+    ready = list(db.execute("SELECT turn, memory FROM awaited_sources CROSS JOIN memories ON id = turn"))
     for turn, row in ready:
         records.link(db, row, [turn])
     db.executemany("DELETE FROM awaited_sources WHERE turn = ? AND memory = ?", ready)
@@ -99,14 +101,6 @@ def _seal(db: apsw.Connection, sealed: list[str], arrived: list[str]) -> None:
     )
     if ready:
         owed = replica_outbox.waiting(db, "sealed", ready)
-        erasure.unlearn(db, ready.values())
-        db.execute(f"UPDATE memories SET sealed = 1 WHERE row {IN_LIST}", (as_list(ready.values()),))
+        erasure.seal(db, ready.values())
         db.execute(f"DELETE FROM awaited_seals WHERE id {IN_LIST}", (as_list(ready),))
         replica_outbox.drop(db, "sealed", ready.keys() - owed)
-
-
-def _apply_marks(db: apsw.Connection, ids: list[str]) -> None:
-    query = f"SELECT id, mark.private FROM privacy_marks mark CROSS JOIN memories USING (id) WHERE id {IN_LIST}"
-    for id, private in db.execute(query, (as_list(ids),)).fetchall():
-        for covered in erasure.reach(db, [id]):
-            records.update(db, covered.row, private=private)

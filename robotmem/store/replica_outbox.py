@@ -45,7 +45,7 @@ def page(db: apsw.Connection) -> tuple[Changes, list[int]]:
 def _waiting(db: apsw.Connection) -> Iterator[tuple[int, str, str]]:
     for type in _sendable(db):
         query = "SELECT seq, type, id FROM outbox WHERE type = ? ORDER BY seq LIMIT ?"
-        yield from db.execute(query, (type, PAGE_CHANGES)).fetchall()
+        yield from list(db.execute(query, (type, PAGE_CHANGES)))
 
 
 def _change(db: apsw.Connection, type: str, id: str) -> Source | Mark | str:
@@ -79,6 +79,7 @@ def as_source(db: apsw.Connection, record: Record) -> Source:
         used=record.used or [],
         sources=sorted(sources)[:MAX_BATCH],
         revision=record.revision,
+        at_revision=db.execute("SELECT at_revision FROM memories WHERE row = ?", (record.row,)).get,
     )
 
 

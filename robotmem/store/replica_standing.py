@@ -27,7 +27,7 @@ def read(db: apsw.Connection) -> Standing:
 
 
 def write(db: apsw.Connection, person: str, standing: Standing) -> None:
-    since = standing.since and standing.since.timestamp()
+    since = standing.since.timestamp() if standing.since else None
     update_profile(
         db,
         person=person if since else None,  # a purged store does not say whose it was
@@ -77,7 +77,7 @@ def erase_unsent(db: apsw.Connection, withdrawn: datetime) -> None:
     doomed = records.select(
         db,
         """WHERE id IN (SELECT id FROM outbox WHERE type = 'sources' AND unsent) AND origin != 'edited'
-        AND at NOT BETWEEN ? AND ?""",
+        AND (doubtful OR at NOT BETWEEN ? AND ?)""",
         EARLIEST_TRUSTED.timestamp(),
         withdrawn.timestamp(),
     )

@@ -41,8 +41,8 @@ class _Backoff:
 class Follower:
     """One thread waits on the hub. The caller's asks the daemon what has changed, and makes the exchanges."""
 
-    def __init__(self, daemon: Client, hub: HubClient, poll_seconds: float = DAEMON_POLL_SECONDS) -> None:
-        self._daemon, self._hub, self._poll_seconds = daemon, hub, poll_seconds
+    def __init__(self, daemon: Client, hub: HubClient) -> None:
+        self._daemon, self._hub = daemon, hub
         self._news: SimpleQueue[dict[str, str]] = SimpleQueue()
         self._tallies: dict[str, Tally] = {}
         self._due: dict[str, _Backoff] = {}
@@ -78,7 +78,7 @@ class Follower:
         """Waits until there is news or work. Returns the people who are confirmed to be up to date."""
         try:
             versions = self._news.get(
-                timeout=min([self._poll_seconds, *(it.seconds_left for it in self._due.values())])
+                timeout=min([DAEMON_POLL_SECONDS, *(it.seconds_left for it in self._due.values())])
             )
         except Empty:
             return []

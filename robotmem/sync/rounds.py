@@ -12,7 +12,7 @@ from robotmem.errors import RobotmemError
 from robotmem.protocol.envelope import RequestError
 from robotmem.protocol.sync import SyncApply, SyncOffer
 from robotmem.sync import network
-from robotmem.sync.hub_client import HubClient
+from robotmem.sync.hub_client import HubClient, HubRefused
 
 log = logging.getLogger(__name__)
 
@@ -61,7 +61,7 @@ def sync_once(daemon: Client, hub: HubClient, on_page: Callable[[list[Tally]], N
         try:
             if not _patiently(step, daemon, hub, tally):
                 waiting.append(tally)
-        except RequestError as error:
+        except (RequestError, HubRefused) as error:
             failures.append(f"{tally.person!r}: {error}")
         if on_page:
             on_page(tallies)

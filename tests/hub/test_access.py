@@ -53,7 +53,7 @@ def test_one_token_over_its_rate_holds_up_no_other():
         assert (refused.status_code, refused.json()["error"]["code"]) == (429, "busy")
         assert int(refused.headers["Retry-After"]) > 0
         assert other.consent(True).is_success
-        assert [path.stat().st_mode & 0o077 for path in (hub.data, *hub.data.iterdir())] == [0, 0, 0]
+        assert not any(path.stat().st_mode & 0o077 for path in (hub.data, *hub.data.iterdir()))
 
 
 def test_a_database_of_a_later_release_is_left_alone(tmp_path):

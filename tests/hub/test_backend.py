@@ -62,6 +62,19 @@ def test_forgetting_takes_the_replies_that_repeat_or_used_the_turn(hub, account)
     assert hub.places_holding("gerbil") == hub.places_holding("stowaway") == []
 
 
+def test_one_word_gives_a_turn_away_in_the_answer_or_if_it_is_a_name_said_nowhere_else(account):
+    lines = [
+        ("pool", "user", "The pool was freezing."),
+        ("secret", "user", "After the pool I held hands with Casimir behind the library."),
+        ("answer", "assistant", "The library, of all places!"),
+        ("next", "user", "Anyway."),
+        ("unrelated", "assistant", "Is the pool open tomorrow?"),
+        ("name", "assistant", "Will Casimir come too?"),
+    ]
+    account.post(*(turn(id, text, role) for id, role, text in lines))
+    assert account.forget("secret").json() == {"erased": ["answer", "name", "secret"]}
+
+
 def test_a_turn_can_be_forgotten_before_it_arrives(account):
     assert account.forget("early").json() == {"erased": []}
     assert account.post(turn("early", "Too late.")).json()["skipped"] == 1

@@ -1,5 +1,7 @@
 """Operations through which `robotmem sync` reads and writes a replica. None makes a person count as active."""
 
+from contextlib import nullcontext
+
 from robotmem.daemon.lanes import Lane
 from robotmem.daemon.people import Person
 from robotmem.daemon.routing import handles
@@ -26,8 +28,10 @@ def apply(daemon: Daemon, request: op.SyncApply) -> op.SyncApplyReply:
         return op.SyncApplyReply(agreed=True, basis=request.basis)  # neither side knows them, so no file is made
     daemon.pace.give_way()
     now = daemon.clock.now()
+    # Erasures and withdrawals must get through on a full disk.
+    room = nullcontext() if request.answer.changes.sources else daemon.people.reserve.lent()
     with daemon.people.create(request.person, active=False) as person:
-        with person.store.transaction() as db:
+        with room, person.store.transaction() as db:
             applied = replica.apply(db, request, now)
         if applied.fresh:
             daemon.learning.heard(person, applied.fresh)

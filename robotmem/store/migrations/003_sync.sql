@@ -10,6 +10,12 @@ CREATE TABLE replica (
 ) STRICT;
 INSERT INTO replica (only_row) VALUES (1);
 
+-- A corrected time must outrank the wrong one, and `revision` is the caller's to raise.
+ALTER TABLE memories ADD COLUMN at_revision INTEGER NOT NULL DEFAULT 0;
+CREATE TRIGGER time_corrected AFTER UPDATE OF at ON memories WHEN new.at != old.at BEGIN
+    UPDATE memories SET at_revision = at_revision + 1 WHERE row = new.row;
+END;
+
 CREATE TABLE withdrawals (number INTEGER NOT NULL, at TEXT NOT NULL) STRICT;
 
 -- What the hub has not acknowledged. It holds ids and never text, and stays empty on a robot that has no hub.
