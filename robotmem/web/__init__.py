@@ -1,0 +1,1 @@
+"""The review page and the REST API: a client of the daemon's socket that keeps nothing of what people said."""

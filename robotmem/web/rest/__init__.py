@@ -1,0 +1,1 @@
+"""The REST API, with the routes and names that Estuary documents."""
