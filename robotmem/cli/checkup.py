@@ -11,7 +11,7 @@ from robotmem.client import Client, DaemonUnavailable
 from robotmem.config import ConfigError, Settings, load_settings, socket_path
 from robotmem.daemon import care
 from robotmem.daemon.clock import Clock
-from robotmem.daemon.locks import data_lock
+from robotmem.daemon.locks import data_lock, in_use
 from robotmem.daemon.people import People
 from robotmem.errors import RobotmemError
 from robotmem.inference import catalog
@@ -45,7 +45,8 @@ def examine(config: Path | None, data_dir: Path | None, socket: str | None, requ
         yield from (_model(settings, role) for role in catalog.FILES if role == "embedder" or llm_wanted)
         yield _socket(settings, status)
         try:
-            if status:
+            # A folder that is named and unlocked, such as a backup, is not the running daemon's.
+            if status and (data_dir is None or in_use(data_dir)):
                 yield from _stores(client.send(request, CHECK_SECONDS))
             else:
                 yield from _without_daemon(settings, request)

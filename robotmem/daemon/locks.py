@@ -12,6 +12,14 @@ def data_lock(data_dir: Path) -> AbstractContextManager[None]:
     return exclusive(data_dir / "lock", f"the data folder {data_dir}")
 
 
+def in_use(data_dir: Path) -> bool:
+    try:
+        with data_lock(data_dir):
+            return False
+    except RobotmemError:
+        return True
+
+
 @contextmanager
 def exclusive(lock_file: Path, what: str) -> Iterator[None]:
     """The kernel releases the lock however the process ends, so a kill leaves nothing to clean up."""

@@ -71,7 +71,7 @@ class Server:
             self._socket.bind(daemon.settings.socket)
         except zmq.ZMQError as error:
             self._socket.close()
-            raise RobotmemError(f"cannot listen at {daemon.settings.socket}: {zmq.strerror(error.errno)}") from None
+            raise RobotmemError(f"cannot listen at {daemon.settings.socket}: {error.strerror}") from None
 
     def run(self) -> None:
         watchdog = Watchdog(lambda: max(self._pools[lane].longest_wait() for lane in Lane if lane is not Lane.SLOW))
