@@ -115,28 +115,29 @@ def export_file(
 
     if file and file.exists() and not (force and file.is_file()):
         raise RobotmemError(f"{file} exists; choose another name" + (", or add --force" if file.is_file() else ""))
-    with Client(socket) as client:
-        if file is None:
-            sys.stdout.buffer.writelines(export_person(client, person))
-            return
-        with progress_bar() as bar:
-            task = bar.add_task("Exporting", total=None)
-            chunks = export_person(client, person, lambda done, total: bar.update(task, completed=done, total=total))
-            _write_whole(file, chunks)
+    try:
+        with Client(socket) as client:
+            if file is None:
+                sys.stdout.buffer.writelines(export_person(client, person))
+                sys.stdout.buffer.flush()
+                return
+            with progress_bar() as bar:
+                task = bar.add_task("Exporting", total=None)
+                pages = export_person(client, person, lambda done, total: bar.update(task, completed=done, total=total))
+                _write_whole(file, pages)
+    except OSError as error:
+        raise RobotmemError(f"cannot write {file or 'the export'}: {error.strerror}") from None
     errors.print(f"Wrote {file}. Forgetting something later does not erase it from this file.")
 
 
 def _write_whole(path: Path, chunks: Iterable[bytes]) -> None:
     """The file is closed to other users from its first byte, and has its name only once it is complete."""
+    descriptor, draft = tempfile.mkstemp(dir=path.parent, prefix=".robotmem-export-")
     try:
-        descriptor, draft = tempfile.mkstemp(dir=path.parent, prefix=".robotmem-export-")
-        try:
-            with os.fdopen(descriptor, "wb") as file:
-                file.writelines(chunks)
-                file.flush()
-                os.fsync(descriptor)
-            Path(draft).replace(path)
-        finally:
-            Path(draft).unlink(missing_ok=True)
-    except OSError as error:
-        raise RobotmemError(f"cannot write {path}: {error.strerror}") from None
+        with os.fdopen(descriptor, "wb") as file:
+            file.writelines(chunks)
+            file.flush()
+            os.fsync(descriptor)
+        Path(draft).replace(path)
+    finally:
+        Path(draft).unlink(missing_ok=True)

@@ -13,6 +13,8 @@ from robotmem.importers.rows import BadFile, Row, quote
 
 _NUMBER = re.compile(r"\d+(?:[.,]\d+)?")
 _NUMERIC_DATE = re.compile(r"(?<![\d:.])(\d{1,4})([./-]) ?(\d{1,2})\2 ?(\d{4}|\d\d?)(?![\d:])\.?")
+_TIME_OF_DAY = re.compile(r"\d\d?(?:[:.h]\d\d|\s?[AaPp]\.?[Mm])")
+_ISO = re.compile(r"\d{4}-\d\d-\d\d(?:$|[T ]\d\d:[\d:.,Z+-]+$)")
 _SPREADSHEET_EPOCH = datetime(1899, 12, 30)
 _RESPELLINGS = [
     (re.compile(pattern, re.IGNORECASE), replacement)
@@ -36,17 +38,11 @@ def read_times(rows: Sequence[Row], order: DateOrder | None) -> list[datetime | 
 
 
 def _stamp(row: Row) -> str:
-    at, day, time = (row.word(field) or "" for field in ("at", "date", "time"))
-    if day and not time and not _has_date(at):
-        at, time = "", at
-    if not at and time:
+    stamp, day = row.word("at") or row.word("time") or "", row.word("date") or ""
+    if not stamp or (_TIME_OF_DAY.match(stamp) and not _NUMERIC_DATE.search(stamp)):
         # Spreadsheets give a date in its own column a time of midnight.
-        day = re.sub(r"[ T]0?0:00(:00)?$", "", day)
-    return " ".join(unicodedata.normalize("NFKC", at or f"{day} {time}").split())
-
-
-def _has_date(stamp: str) -> bool:
-    return bool(stamp) and not re.match(r"\d\d?:\d\d[\d:. apmAPM]*$", stamp)
+        stamp = f"{re.sub(r'[ T]0?0:00(:00)?$', '', day)} {stamp}"
+    return " ".join(unicodedata.normalize("NFKC", stamp).split())
 
 
 def _date_order(stamps: list[tuple[str, str]]) -> tuple[DateOrder, str]:
@@ -86,10 +82,10 @@ def _parse(stamp: str, order: DateOrder) -> datetime:
         raise ValueError
     if _NUMBER.fullmatch(stamp) and not re.fullmatch(r"(19|20)\d{6}(\d{6})?", stamp):
         return _from_number(float(stamp.replace(",", ".")))
-    if re.match(r"\d{4}-\d\d-\d\d(?:$|[T ]\d\d:)", stamp):
+    stamp = _NUMERIC_DATE.sub(lambda date: _iso_date(date, order), stamp, count=1).replace(", ", " ")
+    if _ISO.match(stamp):  # the usual case, and many times faster
         with suppress(ValueError):
             return datetime.fromisoformat(stamp)
-    stamp = _NUMERIC_DATE.sub(lambda date: _iso_date(date, order), stamp, count=1)
     for pattern, replacement in _RESPELLINGS:
         stamp = pattern.sub(replacement, stamp)
     # dateutil fills in whatever is missing from a default, so two defaults show whether anything was.
@@ -114,7 +110,7 @@ def _from_number(number: float) -> datetime:
 
 def _iso_date(date: re.Match[str], order: DateOrder) -> str:
     parts = dict(zip("ymd" if len(date[1]) > 2 else order, map(int, date.group(1, 3, 4)), strict=True))
-    year = parts["y"] + 2000 if parts["y"] < 100 else parts["y"]
+    year = parts["y"] if parts["y"] >= 100 else 1970 + (parts["y"] - 70) % 100
     return f"{datetime(year, parts['m'], parts['d']):%Y-%m-%d}"
 
 

@@ -15,9 +15,9 @@ _ENTRY = re.compile(rf"^[{_MARKS} \xa0\t]*(?:\[(?P<ios>{_STAMP})\]:?|(?P<android
 _MESSAGE = re.compile(r"(?P<speaker>[^\n]{1,100}?):(?:\s|$)(?P<text>.*)", re.DOTALL)
 # Android's notices have no sender, but a group's name, which they quote, may hold a colon.
 _NOTICE = re.compile(r'.* (?:group|subject|name)\b.* ["“]')
-_EDITED = re.compile(rf"\s*[{_MARKS}]?<This message was edited>$")
+_EDITED = "<This message was edited>"
 _PLACEHOLDER = re.compile(
-    r"<[^\W\d][\w' ]+ [\w' ]+>|<attached: .*>|null|This message was deleted\.?|You deleted this message\.?"
+    r"<[^\W\d][\w' ]{1,20} [\w' ]{1,20}>|<attached: .*>|null|This message was deleted\.?|You deleted this message\.?"
     r"|Missed (?:voice|video) call|Waiting for this message.*|(?:image|video|audio|sticker|GIF) omitted"
 )
 _ATTACHMENT = re.compile(r"\A.*\.\w{2,5} \(file attached\)\n?")
@@ -52,6 +52,6 @@ def _message(body: str, ios: bool) -> dict[str, str]:
     # iOS files its notices and attachments under a sender, and starts their text with a direction mark.
     if not message or _NOTICE.match(message["speaker"]) or (ios and message["text"].startswith("\u200e")):
         return {"role": "system"}
-    words = _ATTACHMENT.sub("", _EDITED.sub("", message["text"]).translate(_WITHOUT_MARKS)).strip()
+    words = _ATTACHMENT.sub("", message["text"].removesuffix(_EDITED).translate(_WITHOUT_MARKS)).strip()
     speaker = " ".join(message["speaker"].translate(_WITHOUT_MARKS).removeprefix("~").split())
     return {"speaker": speaker, "text": "" if _PLACEHOLDER.fullmatch(words) else words}

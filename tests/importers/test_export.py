@@ -77,6 +77,18 @@ def test_an_old_export_undoes_no_later_choice(lived, tmp_path):
     assert sources(lived.settled()) == before
 
 
+def test_an_edit_replaces_what_was_learned_from_the_same_turn(daemon, lived, tmp_path):
+    file = tmp_path / "noor.jsonl"
+    export(lived, file)
+    (turn,) = [turn for turn in lived.memories("turn") if "mangoes" in turn.text]
+    copy = daemon.person()
+    copy.observe(turns=[turn.model_dump(include={"id", "role", "text", "at", "conversation"})])
+    assert "mango" in texts(copy.on(5).settled().memories("semantic"))
+    restore(copy, file)
+    facts = [memory.text for memory in copy.settled().memories("semantic") if "mango" in memory.text]
+    assert facts == ["Noor loves ripe mangoes."]
+
+
 def test_importing_erases_nothing(noor, tmp_path):
     (id,) = noor.says("Still here.")
     file = tmp_path / "other.jsonl"

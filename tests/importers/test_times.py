@@ -19,6 +19,9 @@ def days(*stamps, **options):
     [
         "2026-04-17T16:05:00",
         "2026/4/17 16:05",
+        "2026-04-17 04:05 PM",
+        "2026-04-17 12:35:00 +0200",
+        "Apr 17, 2026, 16:05",
         "17/04/2026, 16:05",
         "17.04.26 16.05",
         "17. 4. 2026. 16:05:00",
@@ -82,3 +85,14 @@ def test_a_zone_moves_only_times_without_an_offset_and_changes_no_id():
     in_utc = entries(file, timezone=ZoneInfo("UTC"))
     assert [turn.at for turn in in_utc] == [datetime(2026, 4, 17, *time, tzinfo=UTC) for time in ((16, 5), (20, 0))]
     assert [turn.id for turn in in_utc] == [turn.id for turn in entries(file)]
+
+
+@pytest.mark.parametrize(
+    "cells", ["2026-04-17,16:05", "2026-04-17 00:00:00,4:05 pm", "17.04.26,16.05", "2026-04-17,17.04.2026 16:05"]
+)
+def test_date_and_time_in_two_columns(cells):
+    assert entries(f"role,text,date,time\nuser,hi,{cells}\n")[0].at == datetime(2026, 4, 17, 16, 5, tzinfo=ZONE)
+
+
+def test_the_century_of_a_short_year():
+    assert days("17/04/98", "17/04/26") == ["1998-04-17", "2026-04-17"]
