@@ -27,6 +27,7 @@ from robotmem.store.vectors import Vector
 PASSED_OVER_PENALTY = 1.5
 MOST_TIMES_OFFERED = 3
 MOST_OFFERS_KEPT = 15
+MOST_LINGERING = 2
 SAYS_IT_ITSELF = 0.4
 
 Embed = Callable[[str], Vector | None]
@@ -70,15 +71,20 @@ class Recollection:
             limits = self._limits(found)
         return in_order(found, limits.asked if found.query.intent is Intent.RECALL else limits.unasked)
 
+    def rows_to_offer(self, found: Found) -> list[int]:
+        with self._mind.lock:
+            choice = decide(found, self._limits(found), self._state.occasions)
+        return list(found.matches.rows[choice.places[:MOST_LINGERING]].tolist())
+
     def answer(self, found: Found, degraded: list[str]) -> Answer:
         mind, request, now = self._mind, self._request, self.lead.now
         with mind.lock:
             limits = self._limits(found)
-            choice = decide(found, limits, self.lead.topic_share, self._state.occasions)
+            choice = decide(found, limits, self._state.occasions)
             fresh = variety.one_per_source(found, choice.places, 3 * request.limit)
             if choice.verdict != "ambiguous":
                 fresh = variety.other_angles_first(mind.vectors, found, fresh)
-        lingering = self._lingering(found, limits, fresh) if choice.verdict in ("recalled", "quiet") else []
+        lingering = [] if choice.asked else self._lingering(found, limits, fresh)
         # What lingers takes the last place rather than none.
         places = fresh[: request.limit - bool(lingering and request.limit > 2)] + lingering + fresh[request.limit - 1 :]
         place_of = dict(zip(found.matches.rows[places].tolist(), places, strict=True))
@@ -137,7 +143,7 @@ class Recollection:
         strongest = sorted(working_set, key=working_set.__getitem__, reverse=True)
         places = zip(strongest, rows.searchsorted(strongest).tolist(), strict=True)
         held = [place for row, place in places if place < len(rows) and rows[place] == row]
-        return [place for place in held if limits.unasked[place] and anchors[place] not in taken][:2]
+        return [place for place in held if limits.unasked[place] and anchors[place] not in taken][:MOST_LINGERING]
 
     def _may_offer(self, record: Record) -> bool:
         """The last word is the store's, which may have changed since the candidates were weighed."""

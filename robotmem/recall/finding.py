@@ -41,6 +41,7 @@ class Lead:
 @dataclass
 class Found:
     query: Query
+    topic_share: float
     matches: Matches
     parts: Floats
     scores: Floats
@@ -98,7 +99,7 @@ def find(mind: Mind, lead: Lead, terms: Sequence[Term], kinds: Sequence[Kind] | 
         matches.topic[in_view(mind, lead, matches.turns)] = 0  # they are the topic, and would match themselves
     situation = ranking.Situation(lead.now, _asked_about(mind, lead.query, matches), lead.topic_share)
     parts = ranking.parts(lead.query, matches, situation)
-    return Found(lead.query, matches, parts, ranking.score(parts))
+    return Found(lead.query, lead.topic_share, matches, parts, ranking.score(parts))
 
 
 def in_view(mind: Mind, lead: Lead, turns: Entries) -> Mask:

@@ -62,17 +62,17 @@ class Limits:
         return FLOORS[name] * (1 + EAGERNESS_SWING * (1 - 2 * self.eagerness))
 
 
-def decide(found: Found, limits: Limits, topic_share: float, occasions: tuple[int, ...]) -> Choice:
+def decide(found: Found, limits: Limits, occasions: tuple[int, ...]) -> Choice:
     intent = found.query.intent
     if occasions and (choice := _narrow(found, limits, occasions)):
         return choice
     if intent is Intent.CHATTER:
         return Choice("quiet")
     if intent is Intent.RECALL:
-        return _answer(found, limits, topic_share, "answer") or Choice("unknown", asked=True)
-    if intent is Intent.QUESTION and (choice := _answer(found, limits, topic_share, "general_answer")):
+        return _answer(found, limits, "answer") or Choice("unknown", asked=True)
+    if intent is Intent.QUESTION and (choice := _answer(found, limits, "general_answer")):
         return choice
-    return _volunteer(found, limits, topic_share)
+    return _volunteer(found, limits)
 
 
 def in_order(found: Found, among: Mask) -> Rows:
@@ -80,27 +80,27 @@ def in_order(found: Found, among: Mask) -> Rows:
     return places[np.argsort(-found.scores[places], kind="stable")]
 
 
-def _support(found: Found, topic_share: float) -> Floats:
+def _support(found: Found) -> Floats:
     """How well each candidate answers the question. A reply is read with the question before it."""
     matches = found.matches
     replies = ranking.has(matches.previous, Trait.QUESTION) & (matches.previous["robots"] != matches.turns["robots"])
-    meaning = np.maximum(_meaning(found, topic_share), 0.8 * matches.previous_meaning * replies)
+    meaning = np.maximum(_meaning(found), 0.8 * matches.previous_meaning * replies)
     support = meaning + 0.5 * np.where(replies, matches.near_words, matches.own_words) + 0.3 * found.part("named_time")
     return np.asarray(support - STRANGE_NAME_PENALTY * matches.strange_name, np.float32)
 
 
-def _meaning(found: Found, topic_share: float) -> Floats:
-    matches = found.matches
-    return np.maximum(matches.meaning, (matches.meaning + topic_share * matches.topic) / (1 + topic_share))
+def _meaning(found: Found) -> Floats:
+    matches, share = found.matches, found.topic_share
+    return np.maximum(matches.meaning, (matches.meaning + share * matches.topic) / (1 + share))
 
 
-def _answer(found: Found, limits: Limits, topic_share: float, floor: str) -> Choice | None:
+def _answer(found: Found, limits: Limits, floor: str) -> Choice | None:
     # Having asked a question before is no answer to it.
     telling = limits.asked & (~ranking.tells_nothing(found.matches.entries) | found.query.about_robot)
     if is_open(found.query):
         places = in_order(found, telling & (found.part("named_time") >= 1 if found.query.period else True))
         return Choice("recalled", places, asked=True) if len(places) else None
-    places, support = in_order(found, telling), _support(found, topic_share)
+    places, support = in_order(found, telling), _support(found)
     if not len(places) or support[places[:5]].max() < limits.floor(floor):
         return None
     if found.query.one_occasion and len(rivals := _rivals(found, places, support)) > 1:
@@ -143,10 +143,10 @@ def _narrow(found: Found, limits: Limits, occasions: tuple[int, ...]) -> Choice 
     return Choice("recalled", left, asked=True) if len(left) == 1 else Choice("ambiguous", left, True, left)
 
 
-def _volunteer(found: Found, limits: Limits, topic_share: float) -> Choice:
+def _volunteer(found: Found, limits: Limits) -> Choice:
     matches, entries = found.matches, found.matches.entries
     # One shared common word is nothing; the bonus is whole only for words as telling as two rare ones.
-    evidence = _meaning(found, topic_share) + 0.2 * matches.own_words * min(1.0, matches.rarity / 10)
+    evidence = _meaning(found) + 0.2 * matches.own_words * min(1.0, matches.rarity / 10)
     floors = np.where(entries["kind"] == TURN, limits.floor("turn"), limits.floor("learned"))
     floors[entries["kept"]] = limits.floor("kept")
     if found.query.intent is Intent.ADVICE:
