@@ -9,7 +9,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from robotmem.serving import refuse
 
-# Trusted types make the browser refuse to parse any string as markup, so remembered text cannot become part of the page.
+# Trusted types make the browser refuse to parse any string as markup, so remembered text stays text.
 _POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; base-uri 'none'; "
     "form-action 'none'; frame-ancestors 'none'; require-trusted-types-for 'script'; trusted-types 'none'"

@@ -36,7 +36,7 @@ TALK = [
     ),
     (5, "robot", "Please don't use a baby voice.", "Of course.", "My grandma lives in Braga."),
     (3, "text", "I was nervous because of the swimming test.", "How did it go?", "I passed my swimming test today!"),
-    (2, "robot", "We have a rabbit called Pickle.", "What is Pickle like?", "Pickle loves dandelions."),
+    (2, "robot", "I have a rabbit called Pickle.", "What is Pickle like?", "Pickle loves dandelions."),
     (1, "robot", "Guess what I did!", "Tell me! What did you do?", "I built a cardboard castle for Pickle with Tomas."),
 ]
 

@@ -31,11 +31,10 @@ def open_card(page, words):
 
 
 def tab_to(page, name):
+    focused = page.locator(":focus")
     for _ in range(40):
         page.keyboard.press("Tab")
-        if name in page.evaluate(
-            "document.activeElement.matches('body') ? '' : document.activeElement.ariaLabel ?? document.activeElement.innerText"
-        ):
+        if focused.count() and name in focused.inner_text():
             return
     pytest.fail(f"Tab never reached {name}")
 
@@ -112,6 +111,15 @@ def test_forgetting_shows_what_goes_and_needs_only_a_keyboard(visit, keeper):
     expect(page.locator("main .memory .said")).to_have_text(["Noor can whistle"])
     expect(page.get_by_role("heading", level=1)).to_be_focused()
     assert "Bramble" not in page.content() + texts(keeper.memories() + keeper.memories("turn"))
+
+
+def test_a_double_click_on_forget_forgets_nothing(visit, keeper):
+    page = visit(keeper)
+    press(open_card(page, "Bramble"), "Forget")
+    confirm = page.get_by_role("button", name="Forget for good")
+    confirm.dispatch_event("click", {"detail": 2})
+    expect(confirm).not_to_have_attribute("aria-busy", "true")
+    assert "Bramble" in texts(keeper.memories())
 
 
 def test_a_long_list_grows_filters_and_keeps_its_place(visit, noor):

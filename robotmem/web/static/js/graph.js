@@ -32,11 +32,14 @@ export class Graph {
   }
 }
 
+// Labels hang below their places, so the middle is a little above the centre.
+export const MIDDLE = { x: 50, y: 44 };
+
 /** Evenly spaced places, in percent, on a rounded square: it uses a narrow screen's corners better than a circle. */
 export function ringOf(count) {
-  const squared = (value) => Math.sign(value) * Math.abs(value) ** 0.75;
+  const squared = (value) => Math.sign(value) * Math.abs(value) ** 0.7;
   return Array.from({ length: count }, (_, place) => {
     const angle = (2 * Math.PI * place) / count;
-    return { x: 50 + 36 * squared(Math.sin(angle)), y: 50 - 38 * squared(Math.cos(angle)) };
+    return { x: MIDDLE.x + 35.5 * squared(Math.sin(angle)), y: MIDDLE.y - 36 * squared(Math.cos(angle)) };
   });
 }

@@ -94,6 +94,7 @@ async function navigate() {
   if (!main || location.hash.startsWith("#key=")) return start();
   const { name, under = name } = route();
   for (const tab of app.querySelectorAll(".tabs a")) tab.setAttribute("aria-current", tab.hash === `#/${under}` && "page");
+  document.title = `${VIEWS.get(under).label} · Robot memory`;
   state = {};
   closeSheet();
   fill(main, loading());

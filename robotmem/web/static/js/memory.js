@@ -5,7 +5,7 @@ import { bubble, card, facts, listOf, said } from "./cards.js";
 import { h } from "./dom.js";
 import { refresh } from "./screen.js";
 import { closeSheet, showSheet, tell } from "./sheet.js";
-import { button, buttons, toggle, working } from "./widgets.js";
+import { button, buttons, confirmErasing, toggle, working } from "./widgets.js";
 import { KINDS, count, number } from "./words.js";
 
 const MOST_PREVIEWED = 500;
@@ -19,12 +19,12 @@ const ORIGINS = {
 export async function openMemory(id) {
   const { memory, turns, learned } = await ask("sources", { memory: id });
   const markPrivate = async (on) => {
-    await ask("edit", { memory: id, private: on });
-    await showChanged(id, on ? "This is private now." : "This is no longer private.");
+    const edited = await ask("edit", { memory: id, private: on });
+    await showChanged(id, edited.memory.private ? "This is private now." : "This is no longer private.");
     document.querySelector("dialog [role=switch]").focus();
   };
   showSheet(
-    KINDS[memory.kind].one,
+    memory.kind === "turn" ? "A message" : "A memory",
     h("div", { class: "statement" }, said(memory.text), facts(memory)),
     memory.kind === "turn" ? whatWasLearned(learned) : why(memory, turns),
     toggle("Private", "The robot won’t bring it up when it knows that others are around.", memory.private, markPrivate),
@@ -114,6 +114,6 @@ export async function previewForgetting(memory) {
       others.length > memories.length && h("p", { class: "quiet" }, `And ${number(others.length - memories.length)} more.`),
     ],
     h("p", {}, "This can’t be undone."),
-    buttons(button("Cancel", closeSheet), button("Forget for good", forget, { look: "danger solid", symbol: "trash" })),
+    confirmErasing("Forget for good", forget),
   );
 }

@@ -8,10 +8,14 @@ import { count, day, number, time } from "./words.js";
 const POLL_MS = 2000;
 
 export function progress(status) {
-  const panel = fill(h("div", { class: "panel" }), rows(status));
+  const panel = h("div", { class: "panel" }, rows(status));
   const poll = async () => {
     if (!panel.isConnected) return;
-    if (!document.hidden) fill(panel, await ask("status").then(rows, unknown));
+    if (!document.hidden) {
+      const fresh = h("div", {}, await ask("status").then(rows, unknown));
+      // Replacing what has not changed would make a screen reader lose its place.
+      if (fresh.textContent !== panel.textContent) fill(panel, [...fresh.children]);
+    }
     setTimeout(poll, POLL_MS);
   };
   setTimeout(poll, POLL_MS);

@@ -3,7 +3,7 @@
 import { h } from "./dom.js";
 import { icon } from "./icons.js";
 import { refresh, restart } from "./screen.js";
-import { tell } from "./sheet.js";
+import { closeSheet, tell } from "./sheet.js";
 import { explain } from "./words.js";
 
 /** Wraps a handler so that it runs once at a time, shows that it is working, and reports a failure. */
@@ -31,6 +31,13 @@ export function button(label, task, { look = "", symbol, key = label } = {}) {
 }
 
 export const buttons = (...children) => h("div", { class: "buttons" }, children);
+
+/** Cancel takes the bottom of the sheet, where the second half of a double tap lands. */
+export function confirmErasing(label, erase) {
+  const unlessDoubleClick = (event) => event.detail < 2 && erase();
+  const danger = button(label, unlessDoubleClick, { look: "danger solid", symbol: "trash" });
+  return h("div", { class: "buttons stacked" }, danger, button("Cancel", closeSheet));
+}
 
 export function heading(title, subtitle, back) {
   return h(

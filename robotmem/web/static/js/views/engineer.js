@@ -26,7 +26,7 @@ export async function engineer() {
     listOf("tiles", Object.entries(figures).map(figure)),
     section(
       "Recent recalls",
-      button("Refresh", refresh, { look: "more" }),
+      h("div", {}, button("Refresh", refresh)),
       recalls.length
         ? listOf("cards", recalls.map(recall))
         : empty("No recalls yet", "They are held in memory only. A restart or an erasure clears them."),

@@ -3,13 +3,13 @@
 import { ask, session } from "../api.js";
 import { said } from "../cards.js";
 import { fill, h, svg } from "../dom.js";
-import { Graph, ringOf } from "../graph.js";
+import { Graph, MIDDLE, ringOf } from "../graph.js";
 import { icon } from "../icons.js";
 import { openMemory } from "../memory.js";
 import { badge, button, empty, heading, searchBox } from "../widgets.js";
 import { KINDS, capital, count, initial, number } from "../words.js";
 
-const MIDDLE = { x: 50, y: 50 };
+const AROUND = 8;
 const LONGEST_TRAIL = 4;
 const ENTITY_ICONS = { person: "person", place: "pin", pet: "heart", animal: "heart" };
 
@@ -18,7 +18,7 @@ export async function map(state) {
   const title = heading("Memory map", "Choose anything to see what it is linked to.");
   if (!graph.user?.links.size) return [title, empty("No map yet", "It grows as the robot learns about people, places and things.")];
   const explorer = new Explorer(graph, state);
-  return [title, searchBox("Find on the map", state.query, (query) => explorer.find(query)), explorer.element];
+  return [title, explorer.element, searchBox("Find on the map", state.query, (query) => explorer.find(query))];
 }
 
 class Explorer {
@@ -54,16 +54,15 @@ class Explorer {
 
   draw(focus) {
     const [middle, all] = this.view();
-    const size = matchMedia("(min-width: 900px)").matches ? 10 : 8;
-    const pages = Math.max(1, Math.ceil(all.length / size));
-    const first = (((this.state.page % pages) + pages) % pages) * size;
-    const shown = all.slice(first, first + size);
+    const pages = Math.ceil(all.length / AROUND) || 1;
+    const first = (((this.state.page % pages) + pages) % pages) * AROUND; // paging goes round, either way
+    const shown = all.slice(first, first + AROUND);
     const places = ringOf(shown.length);
     const around = shown.map((node, place) => this.neighbour(node, places[place], middle.links.get(node)));
     const centre = h("div", { class: `node middle ${middle.type}`, tabindex: -1, style: position(MIDDLE) }, face(middle));
     const stage = h("div", { class: "stage" }, lines(shown, places), centre, around);
-    fill(this.element, this.trail(), stage, details(middle), this.pager(first, shown.length, all.length));
-    if (focus) this.element.querySelector(focus).focus({ preventScroll: true });
+    fill(this.element, this.trail(), details(middle), stage, this.pager(first, shown.length, all.length));
+    if (focus) this.element.querySelector(focus).focus();
   }
 
   neighbour(node, place, relation) {
@@ -108,11 +107,11 @@ function picture(node) {
 
 /** Spokes from the middle, and fainter curves between neighbours that are linked to each other. */
 function lines(nodes, places) {
-  const spokes = places.map(({ x, y }) => svg("path", { d: `M50 50L${x} ${y}` }));
+  const spokes = places.map(({ x, y }) => svg("path", { d: `M${MIDDLE.x} ${MIDDLE.y}L${x} ${y}` }));
   const curves = nodes.flatMap((node, from) =>
     nodes.slice(0, from).map((other, to) => {
       const [a, b] = [places[from], places[to]];
-      const bend = `${(a.x + b.x + 50) / 3} ${(a.y + b.y + 50) / 3}`;
+      const bend = `${(a.x + b.x + MIDDLE.x) / 3} ${(a.y + b.y + MIDDLE.y) / 3}`;
       return node.links.has(other) && svg("path", { class: "aside", d: `M${a.x} ${a.y}Q${bend} ${b.x} ${b.y}` });
     }),
   );

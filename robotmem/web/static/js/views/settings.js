@@ -6,7 +6,7 @@ import { h } from "../dom.js";
 import { progress } from "../progress.js";
 import { refresh, restart } from "../screen.js";
 import { closeSheet, showSheet, tell } from "../sheet.js";
-import { button, buttons, heading, row, section, toggle } from "../widgets.js";
+import { button, confirmErasing, heading, row, section, toggle } from "../widgets.js";
 import { count, sum } from "../words.js";
 import { signOutButton } from "./door.js";
 
@@ -50,7 +50,7 @@ export async function settings() {
     ),
     known && [
       section("Keeping up", progress(status), gaps && button("Build the search index again", reindex, { look: "more" })),
-      section("Your copy", panel(row(null, "Download everything", "One file with every memory and conversation, private ones too.", button("Download", download, { symbol: "download" })))),
+      section("Your copy", panel(row(null, "Download everything", "One file with every memory and conversation, private ones too.", button("Download", download)))),
       section("Erase", panel(Object.keys(PURGES).map(purgeRow))),
     ],
     section(
@@ -102,6 +102,6 @@ async function confirmPurge(scope) {
     `${title}${session.person.name ? ` for ${session.person.name}` : ""}?`,
     h("p", {}, long(count(sum(stats.by_status), "memory", "memories"), count(sum(stats.by_channel), "message"))),
     !undoable && h("label", { class: "inline" }, understood, "I know that this can’t be undone"),
-    buttons(button("Cancel", closeSheet), button("Erase", purge, { look: "danger solid", symbol: "trash" })),
+    confirmErasing("Erase", purge),
   );
 }
