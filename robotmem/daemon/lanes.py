@@ -9,6 +9,8 @@ from queue import SimpleQueue
 
 MOST_WAITING_PER_CLIENT = 16
 MOST_WAITING = 256
+# The other half is kept for clients that wait for each reply, so that floods cannot crowd them out.
+MOST_WAITING_BEHIND_THEMSELVES = MOST_WAITING // 2
 
 Task = Callable[[], None]
 
@@ -42,7 +44,9 @@ class FairPool:
         """False if there is no room."""
         with self._lock:
             tasks = self._tasks.get(client)
-            if self._waiting >= MOST_WAITING or len(tasks or ()) >= MOST_WAITING_PER_CLIENT:
+            if self._waiting >= MOST_WAITING or (
+                tasks and (len(tasks) >= MOST_WAITING_PER_CLIENT or self._waiting >= MOST_WAITING_BEHIND_THEMSELVES)
+            ):
                 return False
             self._waiting += 1
             self._tasks.setdefault(client, deque()).append(task)

@@ -17,6 +17,7 @@ from robotmem.daemon.lanes import FairPool, Lane
 from robotmem.daemon.routing import ROUTES
 from robotmem.daemon.service import Daemon
 from robotmem.daemon.systemd import Watchdog
+from robotmem.daemon.unread import LARGE_REPLY_BYTES, Unread
 from robotmem.errors import RobotmemError
 from robotmem.protocol.envelope import (
     Done,
@@ -61,6 +62,7 @@ class Server:
         self._pools = {lane: FairPool(lane) for lane in Lane}
         self._deadlines: list[Call] = []
         self._finished: deque[tuple[Call, Outcome]] = deque()
+        self._unread = Unread()
         self._bell = os.eventfd(0, os.EFD_NONBLOCK)
         self._stopping = False
         self._socket: zmq.Socket[bytes] = zmq.Context.instance().socket(zmq.ROUTER)
@@ -159,4 +161,11 @@ class Server:
                 frame = reply_frame(outcome, call.id)
             except Exception as error:  # noqa: BLE001  (every request gets a reply)
                 frame = reply_frame(failures.report("reply", error), call.id)
-            self._socket.send_multipart([*call.envelope, frame])
+            self._socket.send_multipart(
+                [*call.envelope, frame if len(frame) < LARGE_REPLY_BYTES else self._large(call, frame)]
+            )
+
+    def _large(self, call: Call, reply: bytes) -> zmq.Frame | bytes:
+        if (frame := self._unread.admit(call.envelope[0], reply)) is not None:
+            return frame
+        return reply_frame(RequestError("busy", "too many replies are unread; read them and ask again"), call.id)

@@ -63,12 +63,8 @@ def put(db: apsw.Connection, row: int, text: str, vector: Vector) -> bool:
 
 def read(db: apsw.Connection, rows: Sequence[int]) -> tuple[NDArray[np.int64], Codes]:
     """Those of the rows that have a vector, and their vectors."""
-    found = list(
-        db.execute(
-            "SELECT vectors.rowid, embedding FROM json_each(?) wanted CROSS JOIN vectors ON vectors.rowid = wanted.value",
-            (as_list(rows),),
-        )
-    )
+    query = "SELECT vectors.rowid, embedding FROM json_each(?) CROSS JOIN vectors ON vectors.rowid = value"
+    found = list(db.execute(query, (as_list(rows),)))
     codes = np.frombuffer(b"".join(blob for _, blob in found), np.int8)
     return np.array([row for row, _ in found], np.int64), codes.reshape(len(found), -1 if found else 0)
 

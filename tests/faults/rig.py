@@ -16,9 +16,19 @@ class RiggedDaemon(Daemon):
         self.set_clock(clock)
 
     def set_clock(self, seconds_ahead):
+        self._set("clock", seconds_ahead)
+
+    def doom(self, writes):
+        """The daemon is killed at that many writes from now. None lifts the doom."""
+        if writes is None:
+            (self.rig / "doom").unlink(missing_ok=True)
+        else:
+            self._set("doom", writes)
+
+    def _set(self, name, value):
         draft = self.rig / "draft"
-        draft.write_text(str(seconds_ahead))
-        draft.replace(self.rig / "clock")
+        draft.write_text(str(value))
+        draft.replace(self.rig / name)
 
     @contextmanager
     def fault(self, name):

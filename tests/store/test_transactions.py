@@ -81,9 +81,7 @@ def test_erased_words_leave_no_bytes_among_thousands_of_rewritten_rows(store):
     say(store, [f"zq{n:04}x likes marbles {'and more ' * (n % 23)}" for n in range(count)])
     for step in (7, 3, 5):
         with store.transaction() as db:
-            db.execute(
-                "UPDATE memories SET category = coalesce(category, '') || 'grown row' WHERE row % ? = 0", (step,)
-            )
+            db.execute("UPDATE memories SET category = coalesce(category, '') || 'longer' WHERE row % ? = 0", (step,))
     doomed = [n for n in range(count) if n % 4]
     for start in range(0, len(doomed), 250):
         forget(store, *(f"t{n}" for n in doomed[start : start + 250]))
