@@ -74,6 +74,7 @@ def _connect(path: Path, flags: int, query: str = "", first: str = "") -> apsw.C
     db = apsw.Connection(f"{path.absolute().as_uri()}?{query}", flags=flags | apsw.SQLITE_OPEN_URI)
     try:
         db.set_busy_timeout(BUSY_MILLISECONDS)
+        db.config(apsw.SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, flags == apsw.SQLITE_OPEN_READONLY)
         db.execute(first).fetchall()
         db.enable_load_extension(True)
         db.load_extension(sqlite_vec.loadable_path())

@@ -1,6 +1,5 @@
 """A daemon whose data is on a small disk of its own."""
 
-import errno
 import subprocess
 import tempfile
 from contextlib import contextmanager
@@ -26,10 +25,9 @@ class SmallDisk:
         return daemon
 
     def fill(self):
-        with pytest.raises(OSError, check=lambda error: error.errno == errno.ENOSPC):
-            with (self.root / "filler").open("ab", buffering=0) as filler:
-                while True:
-                    filler.write(bytes(1 << 16))
+        with (self.root / "filler").open("ab", buffering=0) as filler, pytest.raises(OSError, match="No space"):
+            while True:
+                filler.write(bytes(1 << 16))
 
     def clear(self):
         (self.root / "filler").unlink()

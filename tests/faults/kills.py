@@ -55,7 +55,7 @@ class Trial:
         assert self.kept.keys() <= held.keys()
         assert not self.erased.keys() & held.keys()
         reports = self.daemon.client.send(Check(), timeout=600).stores
-        assert {(report.condition, report.set_aside) for report in reports} == {("sound", False)}
+        assert {(report.condition, report.set_aside) for report in reports} == {("sound", False)}, reports
         assert "store.rebuilt" not in self.daemon.log.read_text()
 
     def kill_at_work(self, in_a_write):
