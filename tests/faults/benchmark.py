@@ -38,7 +38,7 @@ QUESTION = "Where do I keep my trombone?"
 def kills(count=200, seed=7):
     with Hub("--rate", "10000") as hub, RiggedDaemon() as daemon:
         trial = Trial(daemon, hub, seed)
-        trial.run(count)
+        trial.run(count, lambda done: done % 10 or print(f"{done} kills"))
     print(f"{count} kills; under way at the time: {dict(trial.interrupted)}")
     print(f"{len(trial.kept)} turns kept, {len(trial.erased)} erased and {len(trial.purged)} purges, all as promised")
 

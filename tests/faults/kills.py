@@ -40,7 +40,7 @@ class Trial:
         self.killed = threading.Event()
         self.sync()
 
-    def run(self, kills):
+    def run(self, kills, on_kill=lambda done: None):
         for kill in range(kills):
             if kill % 5 == 4:
                 self.kill_in_migration()
@@ -49,6 +49,7 @@ class Trial:
             self.daemon.doom(writes=None)
             self.daemon.start()
             self.verify()
+            on_kill(kill + 1)
         self.sync()
         self.verify()
         held = self.account.held()
