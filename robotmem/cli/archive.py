@@ -67,6 +67,8 @@ def import_file(
     from robotmem.importers.loading import load
     from robotmem.importers.rows import BadFile
 
+    if at and not 1900 < at.year < 2999:
+        raise typer.BadParameter("the year must be from 1901 to 2998", param_hint="--at")
     with Client(socket) as client:
         status = client.status(person=person)
         if not status.consent:
@@ -99,7 +101,8 @@ def _summary(report: "Report") -> str:
         lines.append(f"Left out {report.forgotten}: forgotten earlier.")
     lines += [f"Left out {count}: {reason}." for reason, count in report.skipped.items()]
     if report.undated and report.stored:
-        lines.append(f"The file gives no time for {report.undated}, so they count as said now. --at names another day.")
+        advice = " Add --at to name another day." if report.dry_run else ""
+        lines.append(f"The file gives no time for {report.undated}, so they count as said now.{advice}")
     return "\n".join(lines)
 
 

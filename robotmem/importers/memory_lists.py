@@ -18,6 +18,8 @@ _KINDS: dict[str, LearnedKind] = {
     "emotional_state": "emotional",
     "character_self": "self",
 }
+# A shorter id may be a row number, which another list gives to another memory.
+_UNIQUE_ID_LENGTH = 12
 _PAST = ("superseded", "decayed", "deleted")
 
 
@@ -31,7 +33,8 @@ def add_memories(history: History, rows: Sequence[Row], options: Options) -> Non
     seen: set[str] = set()
     for row, written in zip(rows, read_times(rows, options.date_order), strict=True):
         text = _text(row)
-        id = OWN_ID_PREFIX + digest((not options.ignore_ids and row.word("id")) or wording(text))
+        own = "" if options.ignore_ids else row.word("id") or ""
+        id = OWN_ID_PREFIX + digest(own if len(own) >= _UNIQUE_ID_LENGTH else wording(text))
         if reason := _reason_to_skip(row, text, strangers, has_users) or ("repeated" if id in seen else None):
             history.skipped[reason] += 1
             continue

@@ -95,7 +95,7 @@ def test_the_recipe_for_ids_never_changes():
         "import:ccbe8b66794329c70fed3ea6-1",
         "import:308e31bf8c5a2a79da1c9b8c-1",
     ]
-    assert ids(lines({"id": "a1", "memory": "Has a kite"})) == ["m:fa17105616474d39a418a895"]
+    assert ids(lines({"id": "0f8fad5b-d9cb-469f", "memory": "Has a kite"})) == ["m:d06dcb18ecff7f6670c27cf7"]
 
 
 @pytest.mark.parametrize(
@@ -158,3 +158,7 @@ def test_estuary_messages():
     message = {"id": "e1", "conversationId": "c", "role": "user", "content": "hi", "timestamp": "2026-04-17T16:05:00"}
     (turn,) = entries(json.dumps({"messages": [message], "pagination": {"page": 1, "hasMore": False}}))
     assert (turn.id, turn.conversation, turn.at.hour) == ("e1", "c", 16)
+
+
+def test_row_numbers_do_not_make_two_memories_one():
+    assert ids(lines({"id": 1, "memory": "Has a kite"})) != ids(lines({"id": 1, "memory": "Fears geese"}))
