@@ -12,7 +12,6 @@ from robotmem.daemon import failures
 from robotmem.daemon.mending import Mending
 from robotmem.recall.mind import Mind
 from robotmem.store import checks, files, replacing
-from robotmem.store.checks import owner as owner
 from robotmem.store.connections import SIGNS_OF_DAMAGE
 from robotmem.store.database import Changes, Store, StoreClosed
 from robotmem.store.profile import Profile
@@ -51,7 +50,6 @@ class _Seat:
 
 class People:
     def __init__(self, settings: Settings) -> None:
-        self.on_open: list[Callable[[Person], None]] = []
         self.on_commit: list[Callable[[Person, Changes], None]] = []
         self.reserve = Reserve(settings.data_dir)
         self.mending = Mending(self._close_file, self._announce_replaced)
@@ -98,9 +96,6 @@ class People:
 
     def path(self, id: str) -> Path:
         return files.store_path(self.data_dir, id)
-
-    def on_disk(self) -> list[Path]:
-        return files.stores_in(self.data_dir)
 
     def survey(self) -> Iterator[tuple[Path, str | None]]:
         """Every store and whose it is, if it says. The latest written come first."""
@@ -175,8 +170,6 @@ class People:
                 person = Person(seat.id, Store(path))
                 person.store.on_commit.append(lambda _, changes: self._announce(person, changes))
                 seat.person = person
-                for listener in self.on_open:
-                    listener(person)
             return seat.person
 
     def _announce(self, person: Person, changes: Changes) -> None:

@@ -18,7 +18,6 @@ from robotmem.store.connections import (
     connect_reader,
     connect_writer,
 )
-from robotmem.store.files import store_path  # noqa: F401
 from robotmem.store.profile import Profile, read_profile
 from robotmem.store.schema import StorageError, migrate
 
