@@ -11,7 +11,8 @@ from robotmem.protocol.recall import Context, ContextReply
 from robotmem.protocol.shapes import Memory
 from robotmem.recall import drift, ranking, variety
 from robotmem.recall.conversation import WINDOW_LINES, Conversation, Offer, Said
-from robotmem.recall.finding import Found, Lead, find, in_view, is_open, look_up, robots_lines_wanted
+from robotmem.recall.finding import Found, Lead, find, in_view, is_open, own_terms, robots_lines_wanted
+from robotmem.recall.matching import among
 from robotmem.recall.mind import Mind
 from robotmem.recall.prompt import write_prompt
 from robotmem.recall.query import Intent, normalise, read_query
@@ -40,9 +41,10 @@ class Recollection:
         self._version = mind.version
         self._state = state = mind.short_term.conversation(key_of(request), now.timestamp())
         query = drift.in_sequence(read_query(request.text, now.date(), mind.speakers), state, now)
-        with mind.store.reading() as db:
-            self._around = read_surroundings(db, request, now, state, mind.standing, settings)
         self.worth_searching = query.intent is not Intent.CHATTER or bool(state.occasions)
+        with mind.store.reading() as db:
+            self._around = read_surroundings(db, request, now, state, mind, settings)
+            self._terms = own_terms(db, query, mind.standing) if self.worth_searching else []
         vector = embed(query.gist) if self.worth_searching else None
         lead = drift.lead_from(query, now, vector, self._around.window, self._vector_of)
         self.lead = replace(
@@ -55,11 +57,7 @@ class Recollection:
         return (*(line.text for line in self._around.window), self._request.text)
 
     def find(self, lead: Lead) -> Found:
-        mind = self._mind
-        with mind.store.reading() as db:
-            terms = look_up(db, lead, mind.standing) if self.worth_searching else []
-        with mind.lock:
-            found = find(mind, lead, terms)
+        found = find(self._mind, lead, self._terms)
         if lead.query.intent is not Intent.RECALL and (counts := self._state.times_offered):
             passed_over = np.array([counts.get(anchor, 0) for anchor in found.matches.entries["anchor"].tolist()])
             found.adjust("passed_over", np.asarray(-PASSED_OVER_PENALTY * passed_over, np.float32))
@@ -102,7 +100,7 @@ class Recollection:
         reply.recent = [self._shown(turn) for turn in self._around.recent]
         reply.follow_ups = [self._shown(plan) for plan in self._around.follow_ups]
         write(reply, mind, request, now, self.lead.query.terms)
-        after = self._after(found, choice, offered, [place for place in fresh if place in places[: len(offered)]])
+        after = self._after(found, choice, offered, [place_of[record.row] for record in offered], lingering)
         return Answer(request, reply, self.lead.query.spoken, now, self._version, self._state, after, self, explain)
 
     def _limits(self, found: Found) -> Limits:
@@ -112,7 +110,7 @@ class Recollection:
         if self._request.others_present:
             asked &= ~entries["withheld"]
         if self._around.own_rows:
-            asked &= ~np.isin(anchors, self._around.own_rows)
+            asked &= ~among(anchors, self._around.own_rows)
         if query.channel and is_open(query):
             asked &= entries["channel"] == CHANNELS.index(query.channel)
         visible = in_view(mind, self.lead, found.matches.turns)
@@ -121,7 +119,7 @@ class Recollection:
         unasked = asked & ~outdated & ~entries["robots"] & ~visible
         worn = [row for row, count in self._state.times_offered.items() if count >= MOST_TIMES_OFFERED]
         if resting := self._around.resting + worn:
-            unasked &= ~variety.resembling(mind.vectors, found.matches.rows, resting) & ~np.isin(anchors, resting)
+            unasked &= ~variety.resembling(mind.vectors, found.matches.rows, resting) & ~among(anchors, resting)
         if not (query.past_tense or query.earlier or query.period):
             asked &= ~outdated
         return Limits(asked, unasked, self._settings.eagerness, mind.table.count)
@@ -154,16 +152,18 @@ class Recollection:
     def _shown(self, record: Record) -> Memory:
         return record.to_memory(self._mind.store.profile, self.lead.now.timestamp())
 
-    def _after(self, found: Found, choice: Choice, offered: list[Record], fresh: list[int]) -> Conversation:
+    def _after(
+        self, found: Found, choice: Choice, offered: list[Record], places: list[int], lingering: list[int]
+    ) -> Conversation:
         state, seconds, rows = self._state, self.lead.now.timestamp(), found.matches.rows
         said = Said(False, self._request.text, seconds, vector=self.lead.vector)
-        anchors = found.matches.entries["anchor"][rows.searchsorted([record.row for record in offered])].tolist()
+        anchors = found.matches.entries["anchor"][places].tolist()
         offers = tuple(Offer(record.id, record.text) for record in offered)
         return Conversation(
             at=seconds,
             utterances=(*state.utterances, said)[-WINDOW_LINES:] if self.worth_searching else state.utterances,
             intent=found.query.intent,
-            working_set=state.faded(rows[fresh].tolist()),
+            working_set=state.faded([int(rows[place]) for place in places if place not in lingering]),
             times_offered=state.times_offered if choice.asked else state.counting(anchors),
             offers=(*state.offers, *offers)[-MOST_OFFERS_KEPT:],
             occasions=tuple(rows[choice.occasions].tolist()),

@@ -36,7 +36,9 @@ def lead_from(
     window: Sequence[Said],
     vector_of: Callable[[Said], Vector | None],
 ) -> Lead:
-    topic = None if vector is None else _topic(window, vector_of)
+    # A question that names its subject stands alone.
+    alone = vector is None or (query.intent is Intent.RECALL and not query.refers_back)
+    topic = None if alone else _topic(window, vector_of)
     share = 0.0 if topic is None or vector is None else _topic_share(query, float(vector @ topic))
     return Lead(query, now, vector, topic if share else None, share, _borrowed(window) if query.refers_back else {})
 
@@ -54,10 +56,7 @@ def _topic(window: Sequence[Said], vector_of: Callable[[Said], Vector | None]) -
 
 
 def _topic_share(query: Query, continuity: float) -> float:
-    if query.refers_back:
-        return 1.0
-    # A question that names its subject stands alone; so does a change of subject.
-    return 0.0 if query.intent is Intent.RECALL else min(1.0, max(0.0, continuity / SAME_TOPIC))
+    return 1.0 if query.refers_back else min(1.0, max(0.0, continuity / SAME_TOPIC))
 
 
 def _borrowed(window: Sequence[Said]) -> dict[str, float]:

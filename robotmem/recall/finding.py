@@ -9,7 +9,7 @@ import numpy as np
 
 from robotmem.protocol.shapes import Kind, Memory
 from robotmem.recall import ranking
-from robotmem.recall.matching import BREADTH, NO_ROWS, Cue, Floats, Mask, Matches, Term, match
+from robotmem.recall.matching import BREADTH, NO_ROWS, Cue, Floats, Mask, Matches, Term, among, match
 from robotmem.recall.mind import Mind
 from robotmem.recall.query import Intent, Query
 from robotmem.recall.standing import Standing
@@ -72,9 +72,9 @@ class Found:
         return ranking.explain(self.parts[:, place]) | adjusted
 
 
-def look_up(db: apsw.Connection, lead: Lead, standing: Standing) -> list[Term]:
+def own_terms(db: apsw.Connection, query: Query, standing: Standing) -> list[Term]:
     """The rows that hold each term. A name is also found under its aliases, or by its sound if nobody has said it."""
-    query, names = lead.query, dict(lead.query.names)
+    names = dict(query.names)
     found = []
     for term in query.terms:
         rows = keywords.places(db, term)
@@ -84,22 +84,28 @@ def look_up(db: apsw.Connection, lead: Lead, standing: Standing) -> list[Term]:
         if others := [other for other in others if other not in query.terms]:
             rows = np.unique(np.concatenate([rows, *(keywords.places(db, other) for other in others)]))
         found.append(Term(rows, is_name=term in names))
-    borrowed = (
-        Term(keywords.places(db, term), weight) for term, weight in lead.borrowed.items() if term not in query.terms
-    )
-    return found + [term for term in borrowed if len(term.rows)]
+    return found
 
 
 def find(mind: Mind, lead: Lead, terms: Sequence[Term], kinds: Sequence[Kind] | None = None) -> Found:
-    """Call with the mind's lock held."""
-    only = None if kinds is None else np.isin(mind.table.entries["kind"], [KINDS.index(kind) for kind in kinds])
-    suggested = np.concatenate([np.array(lead.suggested, np.int64), _worth_a_look(mind, lead)])
-    matches = match(mind.table, mind.vectors, Cue(terms, lead.vector, lead.topic, suggested, lead.breadth), only)
-    if lead.topic is not None:
-        matches.topic[in_view(mind, lead, matches.turns)] = 0  # they are the topic, and would match themselves
-    situation = ranking.Situation(lead.now, _asked_about(mind, lead.query, matches), lead.topic_share)
+    """`terms` are from `own_terms`."""
+    terms = [*terms, *_borrowed_terms(mind, lead)]
+    with mind.lock:
+        only = None if kinds is None else among(mind.table.entries["kind"], [KINDS.index(kind) for kind in kinds])
+        suggested = np.concatenate([np.array(lead.suggested, np.int64), _worth_a_look(mind, lead)])
+        matches = match(mind.table, mind.vectors, Cue(terms, lead.vector, lead.topic, suggested, lead.breadth), only)
+        if lead.topic is not None:
+            matches.topic[in_view(mind, lead, matches.turns)] = 0  # they are the topic, and would match themselves
+        situation = ranking.Situation(lead.now, _asked_about(mind, lead.query, matches), lead.topic_share)
     parts = ranking.parts(lead.query, matches, situation)
     return Found(lead.query, lead.topic_share, matches, parts, ranking.score(parts))
+
+
+def _borrowed_terms(mind: Mind, lead: Lead) -> list[Term]:
+    if not (wanted := {term: weight for term, weight in lead.borrowed.items() if term not in lead.query.terms}):
+        return []
+    with mind.store.reading() as db:
+        return [Term(rows, weight) for term, weight in wanted.items() if len(rows := keywords.places(db, term))]
 
 
 def in_view(mind: Mind, lead: Lead, turns: Entries) -> Mask:
@@ -116,7 +122,7 @@ def is_open(query: Query) -> bool:
 
 
 def robots_lines_wanted(mind: Mind, query: Query, matches: Matches) -> Mask:
-    named = np.isin(matches.entries["speaker"], mind.speaker_numbers(query.speakers)) if query.speakers else False
+    named = among(matches.entries["speaker"], mind.speaker_numbers(query.speakers)) if query.speakers else False
     return np.asarray(~matches.entries["robots"] | named | (query.about_robot and query.intent is Intent.RECALL))
 
 
@@ -127,7 +133,8 @@ def _asked_about(mind: Mind, query: Query, matches: Matches) -> Floats:
     about = np.zeros(len(robots), np.float32)
     # Of two who are named, the first is the subject.
     for name, share in zip(query.speakers, (1.0, 0.5), strict=False):
-        about[(speakers == 0) & ~robots & (name == mind.own_name)] = share
+        if name == mind.own_name:
+            about[(speakers == 0) & ~robots] = share
         for number in mind.speaker_numbers([name]):
             about[speakers == number] = share
     return about

@@ -16,12 +16,13 @@ Floats = NDArray[np.float32]
 Mask = NDArray[np.bool_]
 
 # How many candidates the words bring, and how many the meaning.
-BREADTH = 30
+BREADTH = 24
 # Until a memory has its vector, its meaning is guessed from its words.
 MEANING_PER_WORDS = 0.55
 # How much a term counts when it is in the turn itself, one or two turns before, or one or two after.
-WINDOW = np.array([1.0, 0.8, 0.7, 0.5, 0.4], np.float32)[:, None, None]
+WINDOW = np.array([1.0, 0.8, 0.7, 0.5, 0.4], np.float32)[:, None]
 MOST_TERMS = 32  # one bit each
+_BITS = (1 << np.arange(MOST_TERMS)).astype(np.uint32)[:, None, None]
 
 NO_ROWS: Rows = np.zeros(0, np.int64)
 
@@ -78,45 +79,60 @@ class Matches:
 
 def match(table: Table, index: VectorIndex | None, cue: Cue, only: Mask | None = None) -> Matches:
     """`only` narrows the search to some rows."""
-    terms = [term._replace(rows=term.rows[: term.rows.searchsorted(len(table))]) for term in cue.terms[:MOST_TERMS]]
+    terms = [_within(term, len(table)) for term in cue.terms[:MOST_TERMS]]
     rarities = np.array([term.weight * _rarity(len(term.rows), table.count) for term in terms], np.float32)
     held, by_words = _by_words(terms, rarities, len(table), only, cue.breadth)
     vectors = np.array([vector for vector in (cue.vector, cue.topic) if vector is not None])
     by_meaning = _by_meaning(index, vectors, only, cue.breadth) if index and len(vectors) else NO_ROWS
 
     rows = _with_neighbours(table, np.concatenate([by_words, by_meaning]), cue.suggested)
-    entries = table.entries[rows]
-    usable = entries["live"] if only is None else entries["live"] & only[rows]
-    rows, entries = rows[usable], entries[usable]
+    rows = rows[table.entries["live"][rows] if only is None else table.entries["live"][rows] & only[rows]]
+    entries = table.entries.take(rows)  # several times quicker than indexing, for records
     anchors = entries["anchor"]
     before, after = table.before[anchors], table.after[anchors]
     window = np.array([rows, before, table.before[before], after, table.after[after]])
 
-    cosines = np.zeros((2, *window.shape), np.float32)
+    cosines = np.zeros((2, len(rows)), np.float32)
     if index and len(vectors):
-        scored, places = np.unique(window, return_inverse=True)
-        cosines[: len(vectors)] = index.similarity(scored, vectors)[:, places]
-    holds = (held[window][:, :, None] >> np.arange(len(terms), dtype=np.uint32)) & 1
+        cosines[: len(vectors)] = index.similarity(rows, vectors)
+    around = _look_up(rows, cosines[0], window[1:])
+    holds = (held[window] & _BITS[: len(terms)]).astype(bool).astype(np.float32)
     shares = rarities / max(float(rarities.sum()), 1e-9)
     said = np.array([len(term.rows) > 0 for term in terms], bool)
-    own_words = holds[0].astype(np.float32) @ shares
+    own_words = shares @ holds[:, 0]
     embedded = index.holds(rows) if index and len(vectors) else False
     return Matches(
         rows=rows,
         entries=entries,
-        turns=table.entries[anchors],
-        meaning=np.where(embedded, cosines[0, 0], MEANING_PER_WORDS * own_words),
-        topic=cosines[1, 0],
+        turns=table.entries.take(anchors),
+        meaning=np.where(embedded, cosines[0], MEANING_PER_WORDS * own_words),
+        topic=cosines[1],
         own_words=own_words,
-        near_words=(holds.astype(np.float32) * WINDOW).max(axis=0) @ shares,
-        previous_meaning=cosines[0, 1],
-        neighbour_meaning=cosines[0, 1:].max(axis=0),
-        previous=table.entries[before],
+        near_words=shares @ (holds * WINDOW).max(axis=1),
+        previous_meaning=around[0],
+        neighbour_meaning=around.max(axis=0),
+        previous=table.entries.take(before),
         opening=(window[2] == 0) * np.float32(0.5) + (table.before[table.before[window[2]]] == 0) * np.float32(0.5),
         rarity=float(rarities[said].sum()),
         known=float(shares[said].sum()),
         strange_name=any(term.is_name and not len(term.rows) for term in terms),
     )
+
+
+def among(values: NDArray[np.integer], few: Sequence[int]) -> Mask:
+    """np.isin, without its fixed cost."""
+    return np.asarray((values[:, None] == np.array(few, np.int64)).any(axis=1))
+
+
+def _within(term: Term, size: int) -> Term:
+    """The keyword index may be a commit ahead of the table."""
+    return term._replace(rows=term.rows[term.rows < size]) if len(term.rows) and term.rows[-1] >= size else term
+
+
+def _look_up(rows: Rows, values: Floats, wanted: Rows) -> Floats:
+    """A neighbour that is no candidate itself matches too little to count."""
+    places = np.minimum(rows.searchsorted(wanted), len(rows) - 1)
+    return np.asarray(values[places] * (rows[places] == wanted))
 
 
 def _rarity(occurrences: int, count: int) -> float:
@@ -152,8 +168,8 @@ def _with_neighbours(table: Table, found: Rows, suggested: Rows) -> Rows:
     """An answer often shares no word with the question, which the turn before it asked."""
     turns = table.entries["anchor"][found]
     after = table.after[turns]
-    return np.unique(
-        np.concatenate(
-            [found, turns, table.before[turns], after, table.after[after], suggested[suggested < len(table)]]
-        )
+    rows = np.concatenate(
+        [found, turns, table.before[turns], after, table.after[after], suggested[suggested < len(table)]]
     )
+    rows.sort()
+    return np.concatenate([rows[:1], rows[1:][rows[1:] != rows[:-1]]])

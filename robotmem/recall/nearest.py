@@ -9,7 +9,7 @@ from robotmem.store.vectors import Codes, Vector
 
 # Up to this many rows, every vector is scored. Beyond it, FAISS picks a shortlist by the signs of the components.
 EXACT_UP_TO = 1500
-SHORTLIST = 10  # for each candidate that is wanted
+SHORTLIST = 6  # for each candidate that is wanted
 
 
 class VectorIndex:
@@ -44,11 +44,11 @@ class VectorIndex:
 
     def vectors(self, rows: Rows) -> Vector:
         """Of unit length, or zero for a row that has none."""
-        return self._codes[rows] * self._scale[rows, None]
+        return self._codes.take(rows, axis=0) * self._scale[rows][:, None]
 
     def similarity(self, rows: Rows, queries: Vector) -> Vector:
         """The cosine of each query (first axis) with each row."""
-        return (queries @ self._codes[rows].astype(np.float32).T) * self._scale[rows]
+        return (queries @ self._codes.take(rows, axis=0).astype(np.float32).T) * self._scale[rows]
 
     def shortlist(self, query: Vector, breadth: int) -> Rows:
         """Rows among which the nearest very likely are."""

@@ -1,10 +1,10 @@
 """Writes a reply as one block for the dialogue model."""
 
-import json
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
+from json.encoder import encode_basestring
 
 from robotmem.protocol.recall import ContextReply
 from robotmem.protocol.shapes import Memory, Verdict
@@ -28,6 +28,8 @@ _HEADINGS = {
     "plans": "Plans to ask about, once:",
 }
 _CHANNELS = {"robot": "in person", "text": "by text", "phone": "by phone"}
+_WEEKDAYS = "Mon Tue Wed Thu Fri Sat Sun".split()
+_MONTHS = "Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec".split()
 _NOTES = {"superseded": ", since changed", "expired": ", now over"}
 # Either could pass for markup or for a control token of the dialogue model, and the last three for a new line.
 _UNSAFE = re.compile("[<>\x85\u2028\u2029]")
@@ -87,7 +89,7 @@ def _line(section: str, memory: Memory) -> _Line:
 
 
 def _day(day: date) -> str:
-    return f"{day:%a} {day.day} {day:%b %Y}"
+    return f"{_WEEKDAYS[day.weekday()]} {day.day} {_MONTHS[day.month - 1]} {day.year}"
 
 
 def _plain_name(name: str | None) -> str:
@@ -108,7 +110,7 @@ def _quote(text: str, room: int, focus: Sequence[str]) -> str | None:
 
 
 def _escape(text: str) -> str:
-    return _UNSAFE.sub(lambda found: f"\\u{ord(found[0]):04x}", json.dumps(text, ensure_ascii=False))
+    return _UNSAFE.sub(lambda found: f"\\u{ord(found[0]):04x}", encode_basestring(text))
 
 
 def _excerpt(text: str, size: int, focus: Sequence[str]) -> str:

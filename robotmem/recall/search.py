@@ -6,7 +6,7 @@ from robotmem.protocol.recall import Search
 from robotmem.protocol.shapes import Memory
 from robotmem.recall import variety
 from robotmem.recall.context import Embed
-from robotmem.recall.finding import Found, Lead, find, look_up
+from robotmem.recall.finding import Found, Lead, find, own_terms
 from robotmem.recall.matching import BREADTH
 from robotmem.recall.mind import Mind
 from robotmem.recall.query import read_search
@@ -22,13 +22,12 @@ class Lookup:
         self.lead = Lead(
             query, now, embed(query.gist) if query.spoken else None, breadth=max(BREADTH, 2 * request.limit)
         )
-        self.lines = (request.query,)
+        self.lines: tuple[str, ...] = (request.query,)
+        with mind.store.reading() as db:
+            self._terms = own_terms(db, query, mind.standing)
 
     def find(self, lead: Lead) -> Found:
-        with self._mind.store.reading() as db:
-            terms = look_up(db, lead, self._mind.standing)
-        with self._mind.lock:
-            return find(self._mind, lead, terms, self._request.kinds)
+        return find(self._mind, lead, self._terms, self._request.kinds)
 
     def contenders(self, found: Found) -> Rows:
         return in_order(found, ~(found.matches.entries["withheld"] & self._request.others_present))

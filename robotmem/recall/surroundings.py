@@ -8,6 +8,7 @@ import apsw
 from robotmem.config import RecallSettings
 from robotmem.protocol.recall import Context
 from robotmem.recall.conversation import WINDOW_LINES, Conversation, Said
+from robotmem.recall.mind import Mind
 from robotmem.recall.query import normalise
 from robotmem.recall.standing import Standing, may_show
 from robotmem.recall.table import CHANNELS
@@ -39,7 +40,7 @@ def read_surroundings(
     request: Context,
     now: datetime,
     state: Conversation,
-    standing: Standing,
+    mind: Mind,
     settings: RecallSettings,
 ) -> Surroundings:
     seconds = now.timestamp()
@@ -63,8 +64,8 @@ def read_surroundings(
         conversation=conversation,
         window=[line for line in lines if line.row not in own_rows][-WINDOW_LINES:],
         own_rows=own_rows,
-        recent=[turn for turn in _recent(db, request, seconds) if turn.row not in own_rows],
-        follow_ups=open_plans(db, standing, now, request.others_present)[:MOST_FOLLOW_UPS],
+        recent=[turn for turn in _recent(db, mind, request, seconds) if turn.row not in own_rows],
+        follow_ups=open_plans(db, mind.standing, now, request.others_present)[:MOST_FOLLOW_UPS],
         resting=talk.used_rows(db, seconds - 60 * settings.rest_minutes, seconds, settings.rest_turns),
     )
 
@@ -93,10 +94,14 @@ def _is_utterance(by_robot: bool, text: str, request: Context) -> bool:
     return not by_robot and normalise(text) == normalise(request.text)
 
 
-def _recent(db: apsw.Connection, request: Context, now: float) -> list[Record]:
+def _recent(db: apsw.Connection, mind: Mind, request: Context, now: float) -> list[Record]:
     # The hub's clock may be a little ahead of the robot's, and a text must still be known at once.
     since, until = now - RECENT_SECONDS, now + 120
-    others = (channel for channel in CHANNELS if channel != request.channel)
+    others = (
+        name
+        for name, latest in zip(CHANNELS, mind.table.latest, strict=True)
+        if name != request.channel and latest >= since
+    )
     turns = [turn for channel in others for turn in talk.said_on(db, channel, since, until, MOST_RECENT)]
     turns.sort(key=lambda turn: (turn.at, turn.row))
     return [turn for turn in turns[-MOST_RECENT:] if may_show(turn, request.others_present)]

@@ -79,6 +79,8 @@ class Table:
         self.before: Rows = np.zeros(1, np.int64)
         self.after: Rows = np.zeros(1, np.int64)
         self.count = 0
+        self.latest = [float("-inf")] * len(CHANNELS)
+        """For each channel, a moment after which nothing was said on it."""
         self.speakers: dict[str | None, int] = {None: 0}
         self.conversations: dict[str | None, int] = {None: 0}
 
@@ -100,6 +102,10 @@ class Table:
         if moved.any():
             self.before[changed[moved]] = self.after[changed[moved]] = 0
             self._link(np.union1d(old["conversation"][moved], new["conversation"][moved]))
+        self.latest = [
+            float(fresh["at"][fresh["channel"] == number].max(initial=latest))
+            for number, latest in enumerate(self.latest)
+        ]
         self.count += int(new["live"].sum()) - int(old["live"].sum())
 
     def _grow(self, size: int) -> None:

@@ -6,7 +6,7 @@ import apsw
 import numpy as np
 
 from robotmem.recall.finding import Found
-from robotmem.recall.matching import Mask
+from robotmem.recall.matching import Mask, among
 from robotmem.recall.nearest import VectorIndex
 from robotmem.recall.table import TURN, Rows
 from robotmem.store import records
@@ -19,7 +19,7 @@ FAR_BETTER = 0.3
 def one_per_source(found: Found, places: Rows, limit: int) -> list[int]:
     """A turn and what was learned from it take one place. The exact words fill it, unless a fact says it far better."""
     matches = found.matches
-    entries = matches.entries[places]
+    entries = matches.entries.take(places)
     best: dict[int, int] = {}
     for anchor, place in zip(entries["anchor"].tolist(), places.tolist(), strict=True):
         if len(best) < limit:
@@ -41,13 +41,13 @@ def other_angles_first(index: VectorIndex | None, found: Found, places: list[int
     if not index or len(places) < 2:
         return places
     vectors = index.vectors(found.matches.rows[places])
-    repeats = np.tril(vectors @ vectors.T >= NEAR_DUPLICATE, -1).any(axis=1)
-    return [places[position] for position in np.argsort(repeats, kind="stable")]
+    alike = (vectors @ vectors.T >= NEAR_DUPLICATE).tolist()
+    return [places[nth] for nth in sorted(range(len(places)), key=lambda nth: any(alike[nth][:nth]))]
 
 
 def resembling(index: VectorIndex | None, rows: Rows, others: Sequence[int]) -> Mask:
     """Which of the rows are among the others, or say the same as one of them."""
-    same = np.isin(rows, others)
+    same = among(rows, others)
     if index:
         known = np.array([row for row in others if row < len(index)], np.int64)
         same |= (index.similarity(rows, index.vectors(known)) >= NEAR_DUPLICATE).any(axis=0)

@@ -16,12 +16,12 @@ from robotmem.text.traits import Trait
 
 # The evidence that a memory needs, on the scale of a cosine, at the default eagerness.
 FLOORS = {
-    "answer": 0.45,  # to a question about the person's past
+    "answer": 0.48,  # to a question about the person's past
     "general_answer": 0.75,  # to a question that may not be about them at all
-    "turn": 0.47,  # unasked; most turns are passing talk, and some will match anything
-    "learned": 0.47,
-    "kept": 0.25,  # unasked, but somebody chose to keep it
-    "taste": 0.20,  # a like or dislike, when advice is wanted
+    "turn": 0.50,  # unasked; most turns are passing talk, and some will match anything
+    "learned": 0.50,
+    "kept": 0.28,  # unasked, but somebody chose to keep it
+    "taste": 0.21,  # a like or dislike, when advice is wanted
 }
 # Eagerness 0 raises every floor by this share and 1 lowers it.
 EAGERNESS_SWING = 0.4
@@ -31,7 +31,8 @@ USUAL_COUNT = 500
 STRANGE_NAME_PENALTY = 0.15
 # Once one memory has cleared its floor, others may join it if they are this near.
 COMPANION_SHARE = 0.75
-COMPANION_SCORE_GAP = 5.0
+ANSWER_COMPANION_SHARE = 0.55
+COMPANION_SCORE_GAP = 4.0
 LEAST_CONFIDENCE_UNASKED = 0.5
 SAME_OCCASION_SECONDS = 12 * 3600
 
@@ -105,7 +106,8 @@ def _answer(found: Found, limits: Limits, floor: str) -> Choice | None:
         return None
     if found.query.one_occasion and len(rivals := _rivals(found, places, support)) > 1:
         return Choice("ambiguous", rivals, asked=True, occasions=rivals)
-    related = np.maximum(support, 0.5 * found.matches.near_words + found.matches.meaning) >= limits.floor("answer") / 2
+    in_context = np.maximum(support, found.matches.meaning + 0.5 * found.matches.near_words)
+    related = in_context >= ANSWER_COMPANION_SHARE * support[places[:5]].max()
     near = found.scores[places] >= found.scores[places[0]] - COMPANION_SCORE_GAP
     return Choice("recalled", places[near & related[places]], asked=True)
 
