@@ -1,5 +1,6 @@
 """A replica's side of an exchange with the hub."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 
 import apsw
@@ -32,7 +33,7 @@ def offer(db: apsw.Connection) -> SyncOfferReply:
     )
 
 
-def apply(db: apsw.Connection, request: SyncApply, now: float) -> Applied:
+def apply(db: apsw.Connection, request: SyncApply, now: float, give_way: Callable[[], None]) -> Applied:
     """An answer that holds nothing new writes nothing, which spares the flash."""
     answer, old, cursor = request.answer, replica_standing.read(db), replica_outbox.cursor(db)
     if request.basis != replica_standing.basis(old, cursor):
@@ -52,7 +53,7 @@ def apply(db: apsw.Connection, request: SyncApply, now: float) -> Applied:
         replica_outbox.acknowledge(db, request.receipt)
     if withdrawn:
         replica_standing.erase_unsent(db, withdrawn)
-    fresh = replica_inbox.apply(db, answer.changes)
+    fresh = replica_inbox.apply(db, answer.changes, give_way)
     backlog = replica_outbox.backlog(db)
     if answer.outcome != "accepted" or answer.remaining or backlog:
         return Applied(SyncApplyReply(agreed=False, backlog=backlog), fresh)

@@ -1,5 +1,7 @@
 """Applies a page of the hub's changes."""
 
+from collections.abc import Callable
+
 import apsw
 
 from robotmem.protocol.changes import Changes, Mark, Source
@@ -9,12 +11,12 @@ from robotmem.store.profile import Profile, read_profile
 from robotmem.store.records import IN_LIST, Record, as_list
 
 
-def apply(db: apsw.Connection, changes: Changes) -> list[Record]:
+def apply(db: apsw.Connection, changes: Changes, give_way: Callable[[], None]) -> list[Record]:
     """Returns the sources that are new or changed."""
     _erase(db, changes.erased)
     marked = _mark(db, changes.marks)
     profile = read_profile(db)
-    taken = _take(db, profile, changes.sources) if profile.enabled else []
+    taken = _take(db, profile, changes.sources, give_way) if profile.enabled else []
     arrived = [record.id for record in taken]
     linked = _link(db)
     _seal(db, changes.sealed, arrived)
@@ -44,11 +46,12 @@ def _mark(db: apsw.Connection, marks: list[Mark]) -> list[str]:
     return marked
 
 
-def _take(db: apsw.Connection, profile: Profile, incoming: list[Source]) -> list[Record]:
+def _take(db: apsw.Connection, profile: Profile, incoming: list[Source], give_way: Callable[[], None]) -> list[Record]:
     """A source that has also changed here is left for the hub to judge, which sends its own again if that wins."""
     contested = replica_outbox.waiting(db, "sources", (source.id for source in incoming))
     taken = []
     for source in incoming:
+        give_way()
         if source.id in contested or any(records.is_buried(db, id) for id in (source.id, *source.sources)):
             continue
         old = records.find(db, source.id)

@@ -27,8 +27,9 @@ VOCABULARY = [first + second for first in SYLLABLES for second in SYLLABLES]
 
 
 def sentence(chance):
-    """Twelve made-up words, the common ones far more common than the rest."""
-    return " ".join(VOCABULARY[int(len(VOCABULARY) ** chance.random()) - 1] for _ in range(12)).capitalize() + "."
+    """Six stop words and six made-up ones. Those follow Zipf's law from rank 50, as the words that are indexed do."""
+    ranks = (int(50 * (len(VOCABULARY) / 50) ** chance.random()) for _ in range(6))
+    return "I {} the {} and {} with my {} {} in {}.".format(*(VOCABULARY[rank] for rank in ranks))
 
 
 def percentile(values, rank):

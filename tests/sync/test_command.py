@@ -96,7 +96,7 @@ def test_following_carries_both_ways_and_outlives_the_hub_and_the_daemon(robots,
         with following(home, account, log):
             account.post(turn("a", "The recital is at noon."))
             wait_until(home.kept)
-            assert "recital" in texts(home.asks("Good morning.").recent)
+            assert "recital" in texts(home.context(text="Good morning.", budget_ms=30_000, **home.moment()).recent)
 
             hub.kill()
             [offline] = home.says("Said while the hub was down.")

@@ -1,5 +1,7 @@
 """Operations through which `robotmem sync` reads and writes a replica. None makes a person count as active."""
 
+import time
+from collections.abc import Callable
 from contextlib import nullcontext
 
 from robotmem.daemon.lanes import Lane
@@ -10,6 +12,8 @@ from robotmem.protocol import sync as op
 from robotmem.protocol.memory import SyncState
 from robotmem.protocol.standing import Standing
 from robotmem.store import replica, replica_outbox
+
+GIVE_WAY_SECONDS = 0.3
 
 
 @handles(op.SyncOffer, Lane.READ)
@@ -32,7 +36,7 @@ def apply(daemon: Daemon, request: op.SyncApply) -> op.SyncApplyReply:
     room = nullcontext() if request.answer.changes.sources else daemon.people.reserve.lent()
     with daemon.people.create(request.person, active=False) as person:
         with room, person.store.transaction() as db:
-            applied = replica.apply(db, request, now)
+            applied = replica.apply(db, request, now, _giving_way(daemon, person))
         if applied.fresh:
             daemon.learning.heard(person, applied.fresh)
     if applied.new_epoch:
@@ -40,6 +44,17 @@ def apply(daemon: Daemon, request: op.SyncApply) -> op.SyncApplyReply:
     if applied.reply.agreed:
         daemon.replication.last_success[request.person] = now
     return applied.reply
+
+
+def _giving_way(daemon: Daemon, person: Person) -> Callable[[], None]:
+    """Pauses a page for speech, but not for long: the person's own writes, and loading them, wait for the page."""
+    until = time.monotonic() + GIVE_WAY_SECONDS
+
+    def give_way() -> None:
+        if person.mind.loaded and time.monotonic() < until:
+            daemon.pace.give_way()
+
+    return give_way
 
 
 @handles(op.SyncWatch, Lane.READ)
