@@ -17,9 +17,14 @@ from robotmem.store import audit, claims, ledger, records
 from robotmem.store.profile import Profile, read_profile
 from robotmem.store.records import Record
 from robotmem.text.dates import Period
+from robotmem.text.terms import terms, words
 
 MOST_EPISODES = 3
 IMPORTANCE = 0.3
+RETOLD_WITHIN_SECONDS = 14 * 24 * 3600
+NOW = "coalesce(?, (SELECT at FROM memories WHERE kind = 'turn' AND NOT doubtful ORDER BY at DESC LIMIT 1))"
+"""SQL for a given moment, or else that of the person's latest turn."""
+
 _CHANNELS: dict[Channel, str] = {"robot": "in person", "text": "by text", "phone": "on the phone"}
 _MOODS = {1: "in good spirits", -1: "in low spirits"}
 _EPISODES = "kind = 'episodic' AND origin = 'learned' AND category != 'summary' AND NOT private AND NOT plan"
@@ -39,7 +44,11 @@ def count_due(db: apsw.Connection) -> int:
 
 def consolidate(db: apsw.Connection, conversation: str) -> None:
     profile = read_profile(db)
-    episodes = records.select(db, f"WHERE conversation = ? AND {_EPISODES} ORDER BY at, row", conversation)
+    told_here = f"WHERE conversation = ? AND {_EPISODES} ORDER BY at, row"
+    for episode in records.select(db, told_here, conversation):
+        if first_telling := _told_before(db, episode):
+            ledger.merge(db, episode, first_telling)
+    episodes = records.select(db, told_here, conversation)
     for summary in (
         _tone(db, profile, conversation),
         _of_conversation(profile, conversation, episodes),
@@ -53,12 +62,31 @@ def consolidate(db: apsw.Connection, conversation: str) -> None:
 def note_expired(db: apsw.Connection, now: float | None) -> None:
     """Only the audit trail changes. Expiry is judged at each request, so that a wrong clock does no lasting harm."""
     for (id,) in db.execute(
-        """SELECT id FROM memories WHERE kind != 'turn' AND status = 'active'
-        AND expires <= coalesce(?, (SELECT max(at) FROM memories))
+        f"""SELECT id FROM memories WHERE kind != 'turn' AND status = 'active' AND expires <= {NOW}
         AND id NOT IN (SELECT memory FROM audit WHERE action = 'expired')""",
         (now,),
     ).fetchall():
-        audit.note(db, "expired", id)
+        audit.note(db, "expired", str(id))
+
+
+def _told_before(db: apsw.Connection, episode: Record) -> Record | None:
+    """The same words about the same day, or with no day in the same conversation, tell of one event."""
+    day = episode.happened_first.isoformat() if episode.happened_first else None
+    earlier = records.select(
+        db,
+        f"""WHERE kind != 'turn' AND at BETWEEN ?1 - {RETOLD_WITHIN_SECONDS} AND ?1 AND row != ?2 AND {_EPISODES}
+        AND happened_first IS ?3 AND (?3 IS NOT NULL OR conversation = ?4)""",
+        episode.at,
+        episode.row,
+        day,
+        episode.conversation,
+    )
+    told = _sense(episode)
+    return next((other for other in earlier if _sense(other) == told), None)
+
+
+def _sense(episode: Record) -> tuple[set[str], bool]:
+    return set(terms(episode.text)), "not" in words(episode.text)
 
 
 def _tone(db: apsw.Connection, profile: Profile, conversation: str) -> Record | None:

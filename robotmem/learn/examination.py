@@ -19,7 +19,7 @@ from robotmem.store.records import Record
 from robotmem.text.claims import Claim
 from robotmem.text.echo import repeats
 from robotmem.text.gist import SPEAKER
-from robotmem.text.terms import words
+from robotmem.text.terms import terms, words
 
 log = logging.getLogger(__name__)
 
@@ -65,7 +65,8 @@ def turns_before(db: apsw.Connection, record: Record) -> list[Record]:
     """Oldest first. A text may be answered hours later, so the turn just before is always in view."""
     found = records.select(
         db,
-        "WHERE conversation = ? AND kind = 'turn' AND at <= ?2 AND (at, row) < (?2, ?3) ORDER BY at DESC, row DESC LIMIT ?",
+        """WHERE conversation = ? AND kind = 'turn' AND at <= ?2 AND (at, row) < (?2, ?3)
+        ORDER BY at DESC, row DESC LIMIT ?""",
         record.conversation,
         record.at,
         record.row,
@@ -82,6 +83,9 @@ def keep(db: apsw.Connection, profile: Profile, turn: Record, found: list[Claim]
             jobs.add(db, "topic", turn.row, held.row)
         if entities.first_untyped(db, held.row):
             jobs.add(db, "type", turn.row, held.row)
+    # A plan's turn stays on offer, since people ask when it was; words such as "this month" go stale with their fact.
+    ends = [ledger.described(profile, claim)["expires"] for claim in found if claim.period and not claim.plan]
+    records.update(db, turn.row, expires=min(filter(None, ends), default=None))
     if any(claim.kind in ("episodic", "emotional") for claim in found):
         db.execute("INSERT OR IGNORE INTO unconsolidated (conversation) VALUES (?)", (turn.conversation,))
 
@@ -109,14 +113,10 @@ def _examine_reply(db: apsw.Connection, reply: Record) -> None:
     earlier = turns_before(db, reply)
     answered = next((turn for turn in reversed(earlier) if turn.role == "user"), None)
     echoes = any(
-        turn.private and repeats(reply.text, turn.text, answers=turn is answered, only_here=_names(turn))
+        turn.private and repeats(reply.text, turn.text, answers=turn is answered, only_here=set(terms(turn.text)))
         for turn in earlier
     )
     _conclude(db, reply, echoes or privacy.draws_on_private(db, reply) or secrets.is_private(reply.text))
-
-
-def _names(turn: Record) -> set[str]:
-    return {word.stem for word in phrase(" ".join(words(turn.text)))}
 
 
 def _examine_memory(db: apsw.Connection, profile: Profile, record: Record) -> None:

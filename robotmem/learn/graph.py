@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import apsw
 
 from robotmem.learn import entities
+from robotmem.learn.consolidation import NOW
 from robotmem.learn.entities import Entity
 from robotmem.learn.reading.topics import GENERAL
 from robotmem.protocol.learning import Edge, GraphReply, Node
@@ -30,7 +31,7 @@ def graph(db: apsw.Connection, now: float | None) -> GraphReply:
     profile = read_profile(db)
     current = records.select(
         db,
-        "WHERE kind != 'turn' AND status = 'active' AND coalesce(expires > coalesce(?, (SELECT max(at) FROM memories)), 1) ORDER BY at, row",
+        f"WHERE kind != 'turn' AND status = 'active' AND coalesce(expires > {NOW}, 1) ORDER BY at, row",
         now,
     )
     memories = {record.row: record for record in current}

@@ -1,7 +1,5 @@
 """What the LLM is asked, and how its answers are checked. It proposes; only the person's own words can confirm."""
 
-from typing import get_args
-
 from robotmem.inference.jobs import Choose, Generate, Prompt
 from robotmem.text.claims import EntityType
 from robotmem.text.terms import terms, words
@@ -24,18 +22,18 @@ _ANSWER = Prompt(
     ),
 )
 _TYPE = Prompt(
-    "Say whether the name is that of a person, a pet, a place, an organisation or a thing.",
+    "Say whether the name is that of a person, a place, an organisation or a thing.",
     (
         ("Ines had lunch with Tobias.\nTobias is a:", "person"),
         ("Ines flew to Nairobi.\nNairobi is a:", "place"),
         ("Ines loves playing Tetris.\nTetris is a:", "thing"),
-        ("Ines took Snowball to the vet.\nSnowball is a:", "pet"),
         ("Ines applied to Siemens.\nSiemens is a:", "organisation"),
         ("Ines watched Casablanca.\nCasablanca is a:", "thing"),
         ("Ines lent a pen to Wanjiru.\nWanjiru is a:", "person"),
     ),
 )
-_TYPES: tuple[EntityType, ...] = get_args(EntityType)
+# Offered "pet" too, the model gives it to most names that it has not met.
+_TYPES: tuple[EntityType, ...] = ("person", "place", "organisation", "thing")
 
 
 class Malformed(Exception):

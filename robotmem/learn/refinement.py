@@ -1,4 +1,4 @@
-"""The jobs that need a model. Each is put to the model outside any transaction, and its result is applied inside one."""
+"""The jobs that need a model. Each is put to it outside any transaction, and the result is applied inside one."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -19,8 +19,9 @@ from robotmem.store import claims, jobs, ledger, records
 from robotmem.store.jobs import Job
 from robotmem.store.profile import read_profile
 from robotmem.store.vectors import Vector
+from robotmem.text.terms import STOP_WORDS, words
 
-LEAST_TOPIC_SIMILARITY = 0.25
+LEAST_TOPIC_SIMILARITY = 0.3
 
 
 @dataclass(frozen=True)
@@ -37,7 +38,9 @@ def consultation(db: apsw.Connection, job: Job) -> Consultation | None:
 
 def topic_of(text: str, embedder: Embedder) -> str | None:
     """For a memory that holds none of a topic's words."""
-    similarities = _topic_vectors(embedder) @ embedder.embed(text)
+    similarities = _topic_vectors(embedder) @ embedder.embed(
+        " ".join(word for word in words(text) if word not in STOP_WORDS)
+    )
     return list(DESCRIPTIONS)[int(similarities.argmax())] if similarities.max() >= LEAST_TOPIC_SIMILARITY else None
 
 

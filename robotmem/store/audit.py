@@ -22,7 +22,8 @@ def tally(db: apsw.Connection, after: int) -> dict[Action, int]:
 
 def latest(db: apsw.Connection, memory: str | None, limit: int) -> list[AuditEntry]:
     found = db.execute(
-        "SELECT seq, action, memory, cause FROM audit WHERE ?1 IS NULL OR ?1 IN (memory, cause) ORDER BY seq DESC LIMIT ?2",
+        """SELECT seq, action, memory, cause FROM audit WHERE ?1 IS NULL OR ?1 IN (memory, cause)
+        ORDER BY seq DESC LIMIT ?2""",
         (memory, limit),
     )
     return [AuditEntry(seq=seq, action=action, memory=id, cause=cause) for seq, action, id, cause in found]

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterator
 from itertools import takewhile
+from typing import Any
 
 import apsw
 
@@ -18,7 +19,8 @@ def replies_to(db: apsw.Connection, told: Collection[Record], drawn_on: Collecti
     """The replies that repeat any of `told`, or that say they used one of the ids in `drawn_on`."""
     found = records.select(
         db,
-        f"INDEXED BY memories_using_others WHERE used IS NOT NULL AND EXISTS (SELECT 1 FROM json_each(used) WHERE value {IN_LIST})",
+        f"""INDEXED BY memories_using_others WHERE used IS NOT NULL
+        AND EXISTS (SELECT 1 FROM json_each(used) WHERE value {IN_LIST})""",
         as_list(drawn_on),
     )
     index = _Index(db, {record.row for record in told})
@@ -70,8 +72,9 @@ class _Index:
 
     def _holding(self, term: str) -> set[int]:
         if term not in self._replies:
-            holders = self._db.execute(
-                "SELECT row, role FROM words CROSS JOIN memories ON row = words.rowid WHERE words MATCH ? AND origin != 'learned'",
+            holders: list[Any] = self._db.execute(
+                """SELECT row, role FROM words CROSS JOIN memories ON row = words.rowid
+                WHERE origin != 'learned' AND words MATCH ?""",
                 (f'"{term}"',),
             ).fetchall()
             self._replies[term] = {row for row, role in holders if role == "assistant"}

@@ -23,7 +23,8 @@ def add(db: apsw.Connection, task: Task, source: int, claim: int | None = None) 
 
 def waiting(db: apsw.Connection, tasks: Collection[Task], attempts: int, limit: int) -> list[Job]:
     """Those that have failed least come first, so that one bad job holds up no other."""
-    query = f"SELECT row, task, source, claim FROM jobs WHERE task {IN_LIST} AND failures < ? ORDER BY failures, row DESC LIMIT ?"
+    query = f"""SELECT row, task, source, claim FROM jobs WHERE task {IN_LIST} AND failures < ?
+        ORDER BY failures, row DESC LIMIT ?"""
     return [Job(*values) for values in db.execute(query, (as_list(tasks), attempts, limit))]
 
 

@@ -16,7 +16,6 @@ from robotmem.store.claims import Held
 from robotmem.store.profile import Profile, read_profile
 from robotmem.store.records import IN_LIST, Record, as_list
 from robotmem.text.claims import Claim
-from robotmem.text.gist import contradicts
 
 LONGEST_WORDING = 600
 # Each time that the person says it again takes away this share of the doubt.
@@ -253,22 +252,18 @@ def _judge(db: apsw.Connection, record: Record) -> None:
         audit.note(db, "superseded" if successor else "restored", record.id, successor or None)
     if status != record.status or successor or record.origin == "edited":
         for turn in {claim.source for claim in held} - {record.row}:
-            judge_turn(db, turn)
+            _judge_turn(db, turn)
 
 
-def judge_turn(db: apsw.Connection, row: int) -> None:
-    """A turn is no longer offered as current once half of what it said has been superseded or corrected."""
-    held = claims.select(db, "WHERE source = ?", row)
-    memories = records.by_rows(db, [claim.memory for claim in held])
-    stale = sum(memories[claim.memory].status == "superseded" or _is_corrected(db, claim) for claim in held)
-    status = "superseded" if stale and 2 * stale >= len(held) else "active"
-    db.execute("UPDATE memories SET status = ?1 WHERE row = ?2 AND status != ?1", (status, row))
-
-
-def _is_corrected(db: apsw.Connection, claim: Held) -> bool:
-    edits = claims.select(db, "WHERE source = ?", claim.memory) if claim.muted and claim.gist else []
-    return any(
-        edit.gist and claim.gist and contradicts(replace(edit.gist, corrects=True), claim.gist) for edit in edits
+def _judge_turn(db: apsw.Connection, row: int) -> None:
+    """A turn is no longer offered as current once any fact from it has been superseded or reworded."""
+    stale = db.execute(
+        """SELECT 1 FROM claims JOIN memories ON memories.row = memory
+        WHERE source = ? AND (muted OR status = 'superseded')""",
+        (row,),
+    ).fetchall()
+    db.execute(
+        "UPDATE memories SET status = ?1 WHERE row = ?2 AND status != ?1", ("superseded" if stale else "active", row)
     )
 
 
@@ -280,5 +275,5 @@ def _drop_summaries(db: apsw.Connection, listed: str) -> None:
         (listed,),
     ).fetchall()
     for id, conversation in doomed:
-        audit.note(db, "withdrawn", id)
+        audit.note(db, "withdrawn", str(id))
         db.execute("INSERT OR IGNORE INTO unconsolidated (conversation) VALUES (?)", (conversation,))

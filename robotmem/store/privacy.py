@@ -40,7 +40,8 @@ def cover(db: apsw.Connection, sources: list[Record], private: bool) -> None:
     replies = echoes.replies_to(db, told, [*(source.id for source in sources), *(id for (id,) in made)])
     rows += (reply.row for reply in replies if private or not draws_on_private(db, reply, besides=rows))
     db.execute(
-        f"""UPDATE memories SET private = coalesce((SELECT private FROM privacy_marks mark WHERE mark.id = memories.id), ?)
+        f"""UPDATE memories
+        SET private = coalesce((SELECT private FROM privacy_marks mark WHERE mark.id = memories.id), ?)
         WHERE row {IN_LIST}""",
         (private, as_list(rows)),
     )
@@ -53,12 +54,15 @@ def spread(db: apsw.Connection, rows: Iterable[int]) -> None:
         """WITH changed AS (SELECT value FROM json_each(?))
         UPDATE memories AS made SET private = EXISTS (
             SELECT 1 FROM memories WHERE private AND row IN (
-                SELECT turn FROM sources WHERE memory = made.row UNION SELECT leans_on FROM claims WHERE memory = made.row
+                SELECT turn FROM sources WHERE memory = made.row
+                UNION SELECT leans_on FROM claims WHERE memory = made.row
             )
         ) OR (origin != 'learned' AND coalesce(
             (SELECT private FROM privacy_marks mark WHERE mark.id = made.id), made.private
         ))
-        WHERE row IN (SELECT memory FROM sources WHERE turn IN changed UNION SELECT memory FROM claims WHERE leans_on IN changed)""",
+        WHERE row IN (
+            SELECT memory FROM sources WHERE turn IN changed UNION SELECT memory FROM claims WHERE leans_on IN changed
+        )""",
         (as_list(rows),),
     )
 

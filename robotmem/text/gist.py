@@ -5,6 +5,7 @@ from dataclasses import dataclass
 SPEAKER = "i"
 ENDED = "ended"
 """The slot of a fact that says something is over, whatever verb that was told with: "I quit the choir"."""
+NICKNAME = "the nickname"
 SINGLE_VALUED = frozenset({"home", "region", "dwelling", "school", "grade", "job", "employer", "age", "origin", "name"})
 SLOTS_A_MOVE_REPLACES = frozenset({"home", "region", "dwelling"})
 # Within these, "a dog" covers "a big dog"; elsewhere, liking dogs says nothing of hot dogs.
@@ -36,7 +37,7 @@ class Gist:
     @property
     def is_attribute(self) -> bool:
         """Its slot is one that can hold a single value, such as `home` or `the favourite film`."""
-        return self.slot in SINGLE_VALUED or self.slot.startswith(("the ", "plan ", "call"))
+        return self.slot in SINGLE_VALUED or self.slot.startswith(("the ", "plan "))
 
 
 def repeats(one: Gist, other: Gist) -> bool:

@@ -14,7 +14,7 @@ def consolidate(daemon: Daemon, request: op.Consolidate) -> op.ConsolidateReply:
     with daemon.people.find(request.person) as person:
         if not person:
             return op.ConsolidateReply()
-        reply = daemon.learning.finish(person, request.at and person.profile.seconds(request.at))
+        reply = daemon.learning.finish(person, person.profile.seconds(request.at) if request.at else None)
         reply.indexed = daemon.indexing.finish(person)
         return reply
 
@@ -43,7 +43,7 @@ def show_graph(daemon: Daemon, request: op.Graph) -> op.GraphReply:
         if not person:
             return op.GraphReply(nodes=[], edges=[])
         with person.store.reading() as db:
-            return graph(db, request.at and person.profile.seconds(request.at))
+            return graph(db, person.profile.seconds(request.at) if request.at else None)
 
 
 @handles(op.Audit, Lane.READ)

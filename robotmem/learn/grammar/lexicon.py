@@ -3,6 +3,7 @@
 from enum import Enum, auto
 from functools import cache
 from importlib.metadata import distribution
+from pathlib import Path
 from typing import NamedTuple
 
 
@@ -49,9 +50,11 @@ _FUNCTION_WORDS = {
         Tag.ADVERB: """also always too just still even only really very quite pretty kinda sorta super both all often
             sometimes usually now then here today tonight tomorrow yesterday maybe perhaps anymore already once ever
             soon again yet almost rather instead everyday nowadays someday def""",
-        Tag.INTERJECTION: """oh ah aw aww wow hey hi hello hiya yes yeah yep yup yea nope nah ok okay well anyway anyways
-            please thanks lol lmao haha hahaha hehe omg btw tbh oops ugh yay ooh huh gosh alright bye goodbye""",
-        Tag.NOUN: "mum mummy nan gran grandad granddad maths favourite favorite colour fun pet kid twin vegan veggie",
+        Tag.INTERJECTION: """oh ah aw aww wow hey hi hello hiya yes yeah yep yup yea nope nah ok okay well anyway
+            anyways please thanks lol lmao haha hahaha hehe omg btw tbh oops ugh yay ooh huh gosh alright bye
+            goodbye""",
+        Tag.NOUN: """mum mummy nan gran grandad granddad maths favourite favorite colour fun pet kid twin vegan veggie
+            outdoors indoors abroad""",
     }.items()
     for word in words.split()
 }
@@ -82,8 +85,8 @@ class Lexicon(NamedTuple):
 def lexicon() -> Lexicon:
     """Brill's word list, which TextBlob ships. Importing TextBlob itself would load all of NLTK."""
     common, proper = {}, set()
-    listing = distribution("textblob").locate_file("textblob/en/en-lexicon.txt").read_text(encoding="utf-8")
-    for line in listing.splitlines():
+    listing = Path(str(distribution("textblob").locate_file("textblob/en/en-lexicon.txt")))
+    for line in listing.read_text(encoding="utf-8").splitlines():
         word, _, penn = line.partition(" ")
         if word.isalpha() and penn == "NNP":
             proper.add(word.lower())

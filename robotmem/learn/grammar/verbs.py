@@ -12,6 +12,8 @@ Tense = Literal["present", "past", "perfect", "former", "future", "modal"]
 """`former` is "used to"."""
 
 _OPEN = frozenset({Tag.BASE, Tag.NOUN, Tag.ADJECTIVE})
+_PRESENT = _OPEN | {Tag.THIRD, Tag.PLURAL}
+_TENSES: dict[str, Tense] = {"was": "past", "were": "past", "had": "past", "did": "past", "been": "perfect"}
 _PLURAL_SUBJECTS = frozenset({"i", "we", "you", "they"})
 
 
@@ -63,12 +65,12 @@ def _finite(verb: Word, subject: Word) -> Tense | None:
     if verb.tag is Tag.MODAL:
         return "future" if verb.low in ("will", "shall") else "modal"
     if verb.tag is Tag.AUXILIARY:
-        return {"was": "past", "were": "past", "had": "past", "did": "past", "been": "perfect"}.get(verb.low, "present")  # type: ignore[return-value]
-    if verb.tag is Tag.PAST or (verb.low in SAME_IN_THE_PAST and verb.low != "read"):
+        return _TENSES.get(verb.low, "present")
+    if _is_past(verb) or (verb.low in SAME_IN_THE_PAST and verb.low != "read"):
         return "past"
     if subject.low in _PLURAL_SUBJECTS:
         # After "I" even a word that no list knows as a verb is one: "I skateboard".
-        return "present" if is_base(verb) or (verb.tag in _OPEN and subject.low in ("i", "we")) else None
+        return "present" if is_base(verb) or (verb.tag in _PRESENT and subject.low in ("i", "we")) else None
     if verb.tag is Tag.THIRD or (verb.tag is Tag.PLURAL and lexicon.can_be_verb(verb.low)):
         return "present"
     if verb.tag is Tag.PLURAL and (
@@ -84,17 +86,21 @@ def _extended(group: Verbs, words: Words, start: int) -> Verbs | None:
     if place >= len(words):
         return None
     helper, verb = group.main, words[place]
-    if verb.low == "to" and place + 1 < len(words) and is_base(words[place + 1]):
+    if (
+        verb.low == "to"
+        and place + 1 < len(words)
+        and (is_base(words[place + 1]) or (helper.low == "used" and words[place + 1].tag is Tag.NOUN))
+    ):
         infinitive = replace(group, words=words[start : place + 2], main=words[place + 1], progressive=False)
         if helper.low == "going" and infinitive.main.low not in ("school", "bed", "work", "camp", "class", "church"):
             return replace(infinitive, tense="future" if group.tense == "present" else "modal")
-        if helper.low == "used":
+        if helper.low in ("used", "use") and not any(word.stem == "be" for word in group.words):
             return replace(infinitive, tense="former")
         return replace(infinitive, tense="modal") if helper.stem == "have" and group.tense == "present" else None
     longer = replace(group, words=words[start : place + 1], main=verb)
     if helper.tag is Tag.MODAL:
         return longer if is_base(verb) or verb.tag in _OPEN else None
-    if helper.stem == "be" and _is_gerund(verb):
+    if helper.stem == "be" and _is_gerund(verb) and not _names_a_pastime(words[max(0, start - 4) : start]):
         return replace(longer, progressive=True)
     if helper.stem == "have" and _is_participle(verb, words[place + 1 : place + 2]):
         perfect = group.tense == "present" and verb.low != "got"
@@ -107,6 +113,16 @@ def _extended(group: Verbs, words: Words, start: int) -> Verbs | None:
     return None
 
 
+def _names_a_pastime(subject: Words) -> bool:
+    """In "my hobby is knitting", nothing is knitting."""
+    return any(word.stem in ("hobbi", "favorit", "passion", "job", "sport") for word in subject)
+
+
+def _is_past(word: Word) -> bool:
+    """The word list takes "baked" for an adjective."""
+    return word.tag is Tag.PAST or (word.tag is Tag.ADJECTIVE and word.low.endswith("ed"))
+
+
 def _is_gerund(word: Word) -> bool:
     is_ing = word.low.endswith("ing") and word.tag is not Tag.PRONOUN and len(word.low) > 4
     return is_ing and not word.is_name and word.low not in ING_ADJECTIVES
@@ -116,4 +132,4 @@ def _is_participle(word: Word, after: Words) -> bool:
     if word.low in ("been", "had", "come", "run", "become") or word.low in SAME_IN_THE_PAST:
         return True
     # "I have mixed feelings" and "I have braided hair" are about having.
-    return word.tag is Tag.PAST and not (after and after[0].low in ("hair", "eyes", "feelings", "ears"))
+    return _is_past(word) and not (after and after[0].low in ("hair", "eyes", "feelings", "ears"))

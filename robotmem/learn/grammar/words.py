@@ -29,7 +29,6 @@ class Sentence:
     words: list[Word]
     asks: bool
     """It ends with a question mark."""
-    punctuated: bool
 
 
 def _table(entries: str) -> dict[str, list[str]]:
@@ -50,10 +49,14 @@ _CLITIC = re.compile(rf"(.+?)({'|'.join(_CLITICS)})", re.I)
 _VERB_STEMS = _table("am is are was were been being=be, has had having=have, does did done doing=do")
 _TYPOGRAPHY = str.maketrans("’‘“”—–…", "''\"\",,.")
 _LOST_APOSTROPHE = re.compile(r"\b((?:do|does|did|is|was|have|ca|wo)n(?= t\b)|i(?= (?:m|ve|ll)\b)) ", re.I)
+_SPLIT_CONTRACTION = re.compile(r"(?<=\w) ?' ?(?=(?:m|s|t|d|ve|ll|re)\b)| (?=n't\b)", re.I)
+_ITS = re.compile(r"\bits(?= (?:an?|the|my|not|so|just|really|very|called|been|too|on|in|\w+ing)\b)", re.I)
+_SLIP = re.compile(r"\b\w+,? (?:no,? wait|wait,? no|no,? sorry|(?:sorry,? |no,? )?i meant?),? (?=\w+\W*$)", re.I)
 _COMPOUND = re.compile(r"(?<=left) (?=handed)|(?<=right) (?=handed)|(?<=self) (?=employed)", re.I)
 _TOKEN = re.compile(
     r"""(?P<quote>"[^"]{1,400}"|(?<!\w)'(?=\w)(?:[^']|(?<=\w)'(?=\w)){2,200}'(?!\w))
-    |(?P<word>\b(?:mrs?|ms|dr|st)\.|[$£€]?\w+(?:(?:[-'@/+]|(?<=\d)[.:,](?=\d)|\.(?=com\b|org\b))\w+)*(?:(?<=s)'|[%+#]+)?|&)
+    |(?P<word>\b(?:mrs?|ms|dr|st)\.|&
+        |[$£€]?\w+(?:(?:[-'@/+]|(?<=\d)[.:,](?=\d)|\.(?=com\b|org\b))\w+)*(?:(?<=s)'|[%+#]+)?)
     |(?P<end>[.!?]+|[\n;\[\]])|(?P<pause>[,:()]|-+)""",
     re.I | re.X,
 )
@@ -68,8 +71,7 @@ _NEVER_OWNS = frozenset("he she it that there here what who where when how why e
 
 def sentences(text: str, names: Container[str] = ()) -> Iterator[Sentence]:
     """`names` are the lower-case words that are already known to be names."""
-    text = _ASIDE.sub(",", _LOST_APOSTROPHE.sub(r"\1'", text.translate(_TYPOGRAPHY)))
-    text = _COMPOUND.sub("-", text)
+    text = _mended(text)
     cased = not text.isupper() and not text.istitle()
     words: list[Word] = []
     for token in _TOKEN.finditer(text.lower() if text.isupper() else text):
@@ -80,10 +82,17 @@ def sentences(text: str, names: Container[str] = ()) -> Iterator[Sentence]:
         elif token["pause"] and words and words[-1].tag is not Tag.PAUSE:
             words.append(word(","))
         elif token["end"] and words:
-            yield Sentence(_in_context(words, names, cased), "?" in token["end"], punctuated=True)
+            yield Sentence(_in_context(words, names, cased), "?" in token["end"])
             words = []
     if words:
-        yield Sentence(_in_context(words, names, cased), asks=False, punctuated=False)
+        yield Sentence(_in_context(words, names, cased), asks=False)
+
+
+def _mended(text: str) -> str:
+    """Mends "don t" and "do n't", and slips such as "Monday, I mean Friday"."""
+    text = _SLIP.sub("", _ITS.sub("it's", text))
+    text = _SPLIT_CONTRACTION.sub(lambda split: split[0].strip(), text.translate(_TYPOGRAPHY))
+    return _ASIDE.sub(",", _COMPOUND.sub("-", _LOST_APOSTROPHE.sub(r"\1'", text)))
 
 
 def word(text: str) -> Word:
@@ -116,6 +125,13 @@ def matched(pattern: re.Pattern[str], words: Words) -> dict[str, Words] | None:
     }
 
 
+def mark_as_name(words: Words) -> None:
+    """For words that only their place shows to be a name, as after "called"."""
+    for one in words:
+        if not lexicon.is_function_word(one.low) and one.tag not in (Tag.PAUSE, Tag.QUOTE):
+            one.is_name, one.tag, one.text = True, Tag.NOUN, one.text[0].upper() + one.text[1:]
+
+
 def _append(words: list[Word], text: str) -> None:
     low = text.lower()
     if low in _SPELLED_OUT:
@@ -124,15 +140,15 @@ def _append(words: list[Word], text: str) -> None:
         parts = [contraction[1], _CLITICS[contraction[2].lower()]]
     else:
         parts = [text[:-1], "'s"] if low.endswith("'") else [text]
-    if low in FILLERS:
+    if low in FILLERS and text != "ER":
         return
     words += map(word, parts)
     # A speaker who restarts says one to three words twice: "I I have", "my dog my dog is".
     for length in (1, 2, 3):
-        again = words[-length:]
-        if len(words) >= 2 * length and again[0].tag in (Tag.PRONOUN, Tag.DETERMINER, Tag.CONJUNCTION):
-            if [word.low for word in words[-2 * length : -length]] == [word.low for word in again]:
-                del words[-length:]
+        twice = len(words) >= 2 * length and words[-1].low == words[-1 - length].low
+        opens = twice and words[-length].tag in (Tag.PRONOUN, Tag.DETERMINER, Tag.CONJUNCTION)
+        if opens and spoken(words[-2 * length : -length]) == spoken(words[-length:]):
+            del words[-length:]
 
 
 def _in_context(words: list[Word], names: Container[str], cased: bool) -> list[Word]:
@@ -182,7 +198,7 @@ def _is_name(current: Word, before: Word, after: Word, names: Container[str], tr
             low in names
             or capital
             or (introduced and current.tag is Tag.NOUN)
-            or (len(low) > 2 and lexicon.is_proper(low))
+            or (len(low) > 2 and lexicon.is_proper(low) and before.tag is not Tag.DETERMINER)
         )
     if current.text[0].isupper():
         return low in names or (lexicon.is_proper(low) and current.tag is Tag.NOUN and after.tag is Tag.THIRD)
@@ -191,12 +207,12 @@ def _is_name(current: Word, before: Word, after: Word, names: Container[str], tr
 
 def _retagged(current: Word, before: Word, after: Words) -> Word:
     following = after[0]
-    if current.low == "its" and following.tag not in (Tag.NOUN, Tag.PLURAL):
-        current.low, current.tag = "it", Tag.PRONOUN
-    elif current.low == "would" and following.low in ("been", "better"):
+    if current.low == "would" and following.low in ("been", "better"):
         return word("had")
-    elif current.low == "cause" and following.tag in (Tag.PRONOUN, Tag.DETERMINER) and before.tag is not Tag.MODAL:
+    if current.low == "cause" and following.tag in (Tag.PRONOUN, Tag.DETERMINER) and before.tag is not Tag.MODAL:
         return word("because")
+    if current.low == "however" or (current.low == "well" and before.low == "as"):
+        current.tag = Tag.CONJUNCTION if current.low == "however" else Tag.ADVERB
     elif current.low == "no" and following.low == "longer":
         current.tag = Tag.NOT
     elif current.low == "no" and before.tag in (Tag.PAUSE, Tag.INTERJECTION) and following.low != "one":

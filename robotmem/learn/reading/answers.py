@@ -2,43 +2,37 @@
 
 import re
 
-from robotmem.learn.grammar.clauses import clauses
 from robotmem.learn.grammar.lexicon import Tag
+from robotmem.learn.grammar.phrases import content, first_phrase, has_stem, has_tag, has_word
+from robotmem.learn.grammar.splitting import clauses
 from robotmem.learn.grammar.verbs import is_base
 from robotmem.learn.grammar.wording import singular
 from robotmem.learn.grammar.words import Word, Words, matched, phrase, sentences, spoken, written
-from robotmem.learn.reading.lasting import content, first_phrase
+from robotmem.learn.vocabulary import either, pattern
 
 LONGEST_ANSWER = 8
 
-_YES = re.compile(
-    r"(?:yes|yeah|yep|yup|yea|sure|definitely|absolutely|totally|uh-huh|i do|i am|i have|i can|i did)(?: (?:i|we) (?:do|am|have|can|did|are)| a lot| very much)?$"
+_I_DO = "(?:i|we) (?:do|am|have|can|did|are)"
+_YES = re.compile(rf"(?:yes|yeah|yep|yup|yea|sure|definitely|absolutely|totally|{_I_DO})(?: {_I_DO}| a lot)?$")
+_NO = re.compile(rf"(?:no|nope|nah|never|not really|not at all|{_I_DO} not)(?: {_I_DO} not| not really| never| way)?$")
+_EVASION = pattern(
+    """know; idea; sure; nothing; none; nobody; whatever; secret; remember; forget; forgot; depends; telling; business;
+    pass; skip; stop; wait; thanks?; sorry; pardon; what; why; who; you; your; maybe; not; no; mind; anything; guess;
+    everything; later; bye; hello; hi; think; ^(?:fine|good|great|alright|cool|nice|bad)$"""
 )
-_NO = re.compile(
-    r"(?:no|nope|nah|never|not really|not at all|no way|i (?:do|am|have|can|did) not)(?: (?:i|we) (?:do|am|have|can|did|are) not| not really| never| way)?$"
+_HEDGE = either(
+    """,; oh; well; ok; okay; so; like; probably; definitely; mostly; just; actually; yes; yeah; i think; i guess;
+    i would say; please; lol; (?:it|that|he|she|they) (?:is|are|was|would be|has to be)"""
 )
-_EVASION = re.compile(
-    r"\b(?:know|idea|sure|nothing|none|nobody|whatever|dunno|guess what|secret|remember|forget|forgot|depends|telling|business|pass|skip|stop|wait|thanks?|sorry|pardon|what|why|who|you|your|maybe|not|no|mind|anything|everything|later|bye|hello|hi)\b"
-)
-_PLEASANTRY = re.compile(r"fine|good|great|ok|okay|alright|cool|nice|bad|wow")
-_PADDING = re.compile(
-    r"(?:(?:,|oh|well|ok|okay|so|like|probably|definitely|mostly|just|actually|yes|yeah|i think|i guess|i would say|(?:it|that|he|she|they) (?:is|are|was|would be|has to be)) )*(?P<answer>.+?)(?: ,)?(?: i think| i guess| probably| definitely| please| lol)?$"
-)
-_AUXILIARY = "am|is|are|was|were|do|does|did|have|has|can|will"
+_PADDED = re.compile(rf"(?:{_HEDGE} )*(?P<answer>.+?)(?: {_HEDGE})*$")
+_WH = r"(?P<wh>what|which|who|where|when|how old|how many|how often|how long)(?: (?:kind|sort|type)s? of)?"
+_SUBJECT = r"you|your|he|she|they|his \S+|her \S+|(?(wh)\S+(?: 's \S+)?|(?!))"
 _QUESTION = re.compile(
-    rf"(?:(?P<wh>what|which|who|where|when|how old|how many|how often|how long)(?: (?:kind|sort|type)s? of)?(?: (?P<noun>\S+(?: \S+)?))?? )??"
-    rf"(?P<auxiliary>{_AUXILIARY}) (?P<subject>you|your(?: .+?)??|he|she|they|his \S+|her \S+|(?(wh)\S+(?: 's \S+)?|(?!)))(?: (?P<rest>.+))?$"
+    rf"(?:{_WH}(?: (?P<noun>\S+(?: \S+)?))?? )??(?P<auxiliary>am|is|are|was|were|do|does|did|have|has|can|will) "
+    rf"(?P<subject>{_SUBJECT})(?: (?P<rest>.+))?$"
 )
-_SWAPPED = {
-    "you": "I",
-    "your": "my",
-    "yours": "mine",
-    "yourself": "myself",
-    "me": "you",
-    "my": "your",
-    "any": "",
-    "ever": "",
-}
+_ELLIPTICAL = re.compile(r"(?:(?:tell me|remind me of|what about|and) your |(?=favou?rite))(?P<what>.+)")
+_SWAPPED = {"you": "I", "your": "my", "yours": "mine", "yourself": "myself", "me": "you", "my": "your"}
 
 
 def question_in(text: str) -> Words | None:
@@ -59,25 +53,18 @@ def short_answer(words: Words) -> Words | None:
     said = spoken(words)
     if _YES.match(said) or _NO.match(said):
         return words
-    found = matched(_PADDING, words)
-    answer = found["answer"] if found else ()
-    has_verb = any(word.tag in (Tag.AUXILIARY, Tag.MODAL) or word.low in ("i", "we", "me") for word in answer)
-    if (
-        not content(answer)
-        or has_verb
-        or len(answer) > LONGEST_ANSWER
-        or _EVASION.search(spoken(answer))
-        or _PLEASANTRY.fullmatch(spoken(answer))
-    ):
-        return None
-    return answer
+    answer = (matched(_PADDED, words) or {}).get("answer", ())
+    is_clause = has_tag(answer, Tag.AUXILIARY, Tag.MODAL) or has_word(answer, "i", "we", "me")
+    is_phrase = content(answer) and not is_clause and len(answer) <= LONGEST_ANSWER
+    return answer if is_phrase and not _EVASION.search(spoken(answer)) else None
 
 
 def as_statement(question: Words, answer: Words) -> str | None:
-    """None if the question has a form that these rules cannot turn round."""
-    found = matched(_QUESTION, question)
-    if not found:
-        return None
+    """Empty if the answer does not fit the question; None if these rules cannot turn the question round."""
+    if elliptical := matched(_ELLIPTICAL, question):
+        question = [*phrase("what is your"), *elliptical["what"]]
+    if not (found := matched(_QUESTION, question)):
+        return None if has_word(question, "you", "your") or has_word(question[:1], "any", "got") else ""
     subject, rest = _divided(found)
     auxiliary = found["auxiliary"][0].low
     if spoken(subject) == "you":
@@ -91,6 +78,8 @@ def as_statement(question: Words, answer: Words) -> str | None:
     if predicate is None:
         return ""
     denial = " not" if _NO.match(said) else ""
+    if auxiliary == "did" and has_word(predicate[:1], "have") and not denial:
+        auxiliary, predicate = "had", predicate[1:]
     helper = "" if auxiliary == "do" and not denial else f" {auxiliary}{denial}"
     if auxiliary == "does" and not denial and predicate:
         helper, predicate = "", [*phrase(singular(predicate[0])), *predicate[1:]]
@@ -101,64 +90,54 @@ def _divided(found: dict[str, Words]) -> tuple[Words, list[Word]]:
     """Where a subject such as "your best friend" ends is told by what the auxiliary needs after it."""
     words = [*found["subject"], *found.get("rest", ())]
     end = len(found["subject"])
-    if words[0].low == "your":
-        if found["auxiliary"][0].stem != "be":
-            end = next(
-                (
-                    place
-                    for place in range(2, len(words))
-                    if is_base(words[place]) and words[place - 1].tag is not Tag.ADJECTIVE
-                ),
-                len(words),
-            )
-        elif "wh" in found:
-            end = len(words) - (words[-1].low in ("called", "named", "from"))
-        else:
-            end = max(2, len(words) - 1)
-    return words[:end], phrase(_swapped(words[end:], as_object=True))
+    if words[0].low == "your" and found["auxiliary"][0].stem != "be":
+        verbs = (
+            place
+            for place in range(2, len(words))
+            if is_base(words[place]) and words[place - 1].tag is not Tag.ADJECTIVE
+        )
+        end = next(verbs, len(words))
+    elif words[0].low == "your":
+        end = len(words) - has_word(words[-1:], "called", "named", "from") if "wh" in found else max(2, len(words) - 1)
+    return words[:end], phrase(
+        _swapped([word for word in words[end:] if word.low not in ("any", "ever")], as_object=True)
+    )
 
 
 def _filled(wh: str, noun: Words, rest: list[Word], answer: Words, auxiliary: str) -> list[Word] | None:
     """Puts the answer where the question word came from."""
-    if rest and rest[-1].low == "like" and auxiliary not in ("do", "does", "did"):
-        return None
+    has_main_verb, filler = auxiliary in ("do", "does", "did"), list(answer)
     if wh == "how old":
         return (
-            [*answer, *(() if answer[-1].low == "old" else phrase("years old"))]
-            if answer[0].tag is Tag.NUMBER
-            else None
+            [*answer, *phrase("" if answer[-1].low == "old" else "years old")] if answer[0].tag is Tag.NUMBER else None
         )
-    filler = list(answer)
-    if wh == "how many":
-        filler = [*answer[:1], *noun] if len(answer) == 1 else filler
-    elif (
-        noun and len(answer) == 1 and noun[-1].stem in ("school", "grade", "music") and answer[0].stem != noun[-1].stem
+    if has_word(rest[-1:], "like") and not has_main_verb:  # "What is it like?"
+        return None
+    if (
+        noun
+        and len(answer) == 1
+        and (wh == "how many" or noun[-1].stem in {"school", "grade", "music"} - {answer[0].stem})
     ):
-        filler += noun[-1:]
-    if wh in ("when", "how often", "how long"):
-        return [*rest, *filler]
-    if spoken(rest) in ("do", "do for work", "do for a living") and auxiliary in ("do", "does"):
-        return [*phrase("work as"), *filler] if filler[0].low in ("a", "an") else None
-    stranded = bool(rest) and rest[-1].tag is Tag.PREPOSITION and len(rest) > (auxiliary in ("do", "does"))
-    if stranded and filler[0].low == rest[-1].low:
-        del filler[0]
-    if wh == "where":
-        link = (
-            ""
-            if stranded or filler[0].tag is Tag.PREPOSITION
-            else "to"
-            if spoken(rest[:2]) in ("go", "going", "go on", "move")
-            else "at"
-            if rest and rest[-1].stem in ("work", "school", "studi")
-            else "in"
-        )
-        return [*rest, *phrase(link), *filler]
-    if stranded or not rest:
+        filler += noun
+    if spoken(rest) in ("do", "do for work", "do for a living") and auxiliary != "did":
+        return [*phrase("work as"), *filler] if has_word(filler[:1], "a", "an") else None
+    if has_tag(rest[has_main_verb:][-1:], Tag.PREPOSITION):  # "Who do you live with?"
+        return [*rest, *filler[filler[0].low == rest[-1].low :]]
+    if wh == "where" and filler[0].tag is not Tag.PREPOSITION:
+        return [*rest, *phrase(_place_preposition(rest)), *filler]
+    if wh not in ("what", "which", "who", "how many"):
         return [*rest, *filler]
     gap = next((place for place, word in enumerate(rest) if place and _follows_object(word)), len(rest))
-    if gap > 1 and rest[gap - 1].stem == "do":
-        return [*rest[: gap - (2 if rest[gap - 2].low == "to" and not is_base(filler[0]) else 1)], *filler, *rest[gap:]]
-    return [*rest[:gap], *filler, *rest[gap:]]
+    before = rest[:gap]
+    if gap > 1 and before[-1].stem == "do":  # "What do you like to do?"
+        before = before[: -2 if before[-2].low == "to" and not is_base(filler[0]) else -1]
+    return [*before, *filler, *rest[gap:]]
+
+
+def _place_preposition(rest: Words) -> str:
+    if has_stem(rest[-1:], {"work", "school", "studi"}):
+        return "at"
+    return "to" if has_stem(rest[:1], {"go", "move"}) else "in"
 
 
 def _follows_object(word: Word) -> bool:

@@ -4,70 +4,80 @@ import re
 from collections.abc import Sequence
 
 from robotmem.learn.reading.setting import Earlier
+from robotmem.learn.vocabulary import either, forms, pattern
 from robotmem.text.terms import words
 
-_SECRECY = re.compile(
-    r"\b(?:(?:don'?t|do not|never|not to|won'?t|can'?t|mustn'?t|must not|not) (?:\w+ )?(?:tell|mention (?:this|it|that) to|share (?:this|it|that)|let) "
-    r"(?!me\b|you\b|jokes|stories|lies|the time|if\b|it\b)\w+|tell (?:no one|nobody)|promise (?:not to|you won'?t) tell|(?:don'?t|do not) tell$"
-    r"|(?<!top )secret(?:ly|s)?(?! (?:agent|garden|santa|ingredient|level|passage))|(?:between|just) (?:us|you and me)\b(?! two went)"
-    r"|keep (?:this|it|that) (?:quiet|private|to yourself)|(?:is|it'?s|that'?s) (?:private|confidential|a surprise)|in confidence"
-    r"|(?:nobody|no one) (?:else )?(?:knows|can know|must know)|(?:doesn'?t|don'?t|does not) know (?:yet|about (?:it|this))|off the record"
-    r"|(?:haven'?t|never) told any|surprise (?:party|present|gift))"
+TURNS_A_SECRET_SPANS = 2
+LONGEST_BARE_REQUEST = 12
+
+_NOT = either("don'?t; do not; never; not to; won'?t; can'?t; mustn'?t; not; haven'?t")
+_ANYONE = either(r"any\w+; a soul; my; mum; mom; dad; him; her; them; people; the others; \w+ (?:that|about|i|but|yet)")
+_SECRECY = pattern(
+    rf"""{_NOT} (?:\w+ )?(?:tell|told|(?:mention|say) (?:this|it|that|anything) to) (?!me\b|you\b|if\b){_ANYONE};
+    {_NOT} tell(?: \w+)?$; {_NOT} (?:share|repeat) (?:this|that|it);
+    {_NOT} (?:let|want) \w+(?: \w+)? (?:to )?(?:know|find out);
+    tell (?:no one|nobody); secret(?:ly|s)?(?! (?:agent|garden|santa|ingredient|level|passage|to));
+    between (?:us|you and me); keep (?:this|it|that) (?:quiet|private|to yourself); in confidence; off the record;
+    (?:is|it'?s|that'?s) (?:private|confidential|a surprise); (?:nobody|no one) (?:else )?(?:knows|(?:can|must) know);
+    (?:doesn'?t|does not) know (?:yet|about (?:it|this)); surprise (?:party|present|gift)"""
+)
+# Most turns hold none of these, which spares them the pattern.
+_SECRECY_CLUES = forms(
+    """tell told mention say share repeat know knows find secret secrets secretly between keep confidence record private
+    confidential surprise"""
 )
 # Allergies are left out on purpose: the robot needs them most when food is being shared.
-_SENSITIVE = re.compile(
-    r"""\b(?:
-    diagnos\w+|disorder|disease|syndrome|disabilit\w+|disabled|cancer|tumou?r|chemo\w*|diabet\w+|epilep\w+|seizures?|asthma\w*|hiv
-    |autis\w+|adhd|dyslexi\w+|ocd|ptsd|bipolar|schizo\w+|dementia|alzheimer\S*|depress(?:ed|ion)|anxiety|panic\ attacks?|arthritis
-    |anorexi\w+|bulimi\w+|therapist|therapy|counsell?(?:or|ing)|psychiatrist|psychologist|medication|antidepressants?|insulin
-    |pregnan\w+|miscarriage|abortion|ivf|my\ period|wet\ (?:the|my)\ bed|bedwetting|rehab|addict(?:ion)?|alcoholic|sober|overdose
-    |suicid\w+|self\ harm\w*|(?:kill|hurt|cut|cutting|hurting)\ myself|want\ to\ die|abus(?:e|ed|es|ive)|(?:hits?|beats|touch(?:ed|es))\ me|bull(?:y|ied|ies|ying)
-    |gay|lesbian|bisexual|queer|trans|transgender|non\ ?binary|asexual|sex|sexual\w*|crush\ on|in\ love\ with|affair|cheat(?:ed|ing)\ on|divorc\w+
-    |muslim|christian|jewish|hindu|sikh|buddhist|catholic|protestant|mormon|atheist|agnostic|religio\w+|mosque|synagogue|church|pray\w*|believe\ in\ god
-    |vot(?:e|ed|es|ing)\ (?:for|labour|tory|green)|democrat|republican|conservative|liberal|socialist|trade\ union
-    |immigrant|undocumented|asylum|refugee|deport\w+|ethnicity|(?:am|i'?m)\ (?:black|white|asian|latin[oa]|hispanic|mixed\ race)
-    |debts?|owes?|bankrupt\w*|salary|evict\w+|food\ (?:bank|stamps)|arrested|prison|jail|probation|convicted|stole|shoplift\w*
-    |password|passcode|pin\ (?:is|number|code)|(?:card|account|security|passport|phone)\ number|my\ address|(?:door|alarm)\ code
-    )\b""",
-    re.X,
+_SENSITIVE_WORDS = forms(
+    """disorder disease syndrome disabled cancer tumor tumour hiv adhd ocd ptsd bipolar dementia depressed depression
+    anxiety arthritis seizure seizures therapist therapy psychiatrist psychologist counsellor counselor medication
+    insulin miscarriage abortion ivf bedwetting rehab addict addiction alcoholic sober overdose abuse abused abusive
+    bullied bullies bullying gay lesbian bisexual queer trans transgender nonbinary asexual sex affair muslim christian
+    jewish hindu sikh buddhist catholic protestant mormon atheist agnostic mosque synagogue church democrat republican
+    conservative socialist immigrant undocumented asylum refugee ethnicity debt debts owe owes salary arrested prison
+    jail probation convicted stole password passcode"""
 )
-_PERSONAL = re.compile(r"\b(?:i|im|ive|me|my|myself|we|our|us|he|she|his|her|mum|mom|dad|aunt|uncle|grandma|grandpa)\b")
-_LOOKS_BACK = re.compile(r"\b(?:that|that'?s|this|it|it'?s|what i (?:just )?(?:said|told you))\b")
-_ANNOUNCES = re.compile(
-    r"\b(?:tell you|have|got|know|hear|keep|here'?s|share|want) (?:\w+ ){0,2}(?:a|my|the|your) (?:\w+ )?secret$|\bif i tell you\b|\bpromise\b"
+_SENSITIVE_ROOTS = tuple(
+    """diagnos disabilit chemo diabet epilep asthma autis dyslexi schizo alzheimer anorexi bulimi antidepress pregnan
+    suicid sexual divorc religio pray deport bankrupt evict shoplift""".split()
 )
-_TURNS_A_SECRET_SPANS = 2
-_LONGEST_BARE_REQUEST = 12
+_SENSITIVE_PHRASES = pattern(
+    r"""panic attacks?; my period; wet (?:the|my) bed; self harm\w*; (?:kill|hurt|cut)\w* myself; want to die;
+    (?:hits|beats|touche[ds]) me; non binary; crush on; in love with; cheat\w* on; believe in god; vot\w+ for;
+    (?:am|i'?m) (?:black|white|asian|latin[oa]|hispanic|mixed race); food (?:bank|stamps); my (?:pin|address);
+    (?:card|account|security|passport|phone) number; (?:door|alarm) code"""
+)
+_PERSONAL = forms("i i'm im i've me my myself we our us he she his her mum mom dad aunt uncle grandma grandpa")
+_ANNOUNCES = pattern(r"(?:a|my|the) (?:\w+ )?secret$(?<!s a secret); if i tell you; promise")
+_GOES_ON = re.compile(r"(?:and |but |because )?(?:he|she|they|it|his|her)\b")
 
 
 def is_private(text: str, earlier: Sequence[Earlier] = ()) -> bool:
-    said = _plain(text)
-    if _SECRECY.search(said) or (
-        _SENSITIVE.search(said) and (_PERSONAL.search(said) or not text.rstrip().endswith("?"))
-    ):
+    said = words(text)
+    general_question = text.rstrip().endswith("?") and _PERSONAL.isdisjoint(said)
+    if _secrecy(said) or (_is_sensitive(said) and not general_question):
         return True
-    recent = [_plain(turn.text) for turn in earlier if turn.by_person][-_TURNS_A_SECRET_SPANS:]
-    if (
-        recent
-        and _SECRECY.search(recent[-1])
-        and re.match(r"(?:and |but |because )?(?:he|she|they|it|his|her)\b", said)
-    ):
+    recent = [words(turn.text) for turn in [turn for turn in earlier if turn.by_person][-TURNS_A_SECRET_SPANS:]]
+    if recent and _GOES_ON.match(" ".join(said)) and (_secrecy(recent[-1]) or _is_sensitive(recent[-1])):
         return True
-    return any(_SECRECY.search(opening) and _ANNOUNCES.search(opening) for opening in recent)
+    return any(_secrecy(opening) and _ANNOUNCES.search(" ".join(opening)) for opening in recent)
 
 
 def hides_previous(text: str) -> bool:
     """A bare "don't tell anyone" is about what was said just before."""
-    said = _plain(text)
-    if not (secrecy := _SECRECY.search(said)) or _ANNOUNCES.search(said):
+    said = words(text)
+    secrecy = _secrecy(said) if len(said) <= LONGEST_BARE_REQUEST else None
+    if not secrecy or _ANNOUNCES.search(secrecy.string):
         return False
-    rest = said[secrecy.end() :]
-    return (
-        len(said.split()) <= _LONGEST_BARE_REQUEST
-        and not re.search(r"\b(?:but|that) \w+ \w+|\bi \w+ \w+ \w+", rest)
-        and (secrecy.start() < 16 or bool(_LOOKS_BACK.search(said)))
+    tells_it_here = re.search(r"\b(?:but|that|i) \w+ \w+", secrecy.string[secrecy.end() :])
+    return not tells_it_here and (
+        secrecy.start() < 16 or re.search(r"\b(?:that|this|it)\b", secrecy.string) is not None
     )
 
 
-def _plain(text: str) -> str:
-    return " ".join(words(text))
+def _secrecy(said: list[str]) -> re.Match[str] | None:
+    return None if _SECRECY_CLUES.isdisjoint(said) else _SECRECY.search(" ".join(said))
+
+
+def _is_sensitive(said: list[str]) -> bool:
+    listed = any(word in _SENSITIVE_WORDS or word.startswith(_SENSITIVE_ROOTS) for word in said)
+    return listed or _SENSITIVE_PHRASES.search(" ".join(said)) is not None

@@ -1,17 +1,21 @@
 """The time that a statement names. A memory outlives "tomorrow", so its wording gets the date instead."""
 
 import re
-from datetime import date
-from typing import NamedTuple
+from datetime import date, timedelta
+from typing import Literal, NamedTuple
 
 from robotmem.learn.grammar.statements import Statement
 from robotmem.learn.grammar.words import written
-from robotmem.learn.reading.lasting import When
+from robotmem.learn.vocabulary import pattern
 from robotmem.text.dates import Lean, Period, find_time
 
-_RELATIVE = re.compile(
-    r"yesterday|today|tonight|tomorrow|\b(?:last|this|next|ago|other|coming|past|now|weekend)\b|day\b|^(?:in|for) \w+(?: \w+)* (?:day|week|month|year)s?",
-    re.I,
+When = Literal["undated", "long ago", "before", "today", "ahead", "ongoing"]
+"""Where the time that a statement names lies. `ongoing` began by today and ends later."""
+
+LONG_AGO = timedelta(days=28)
+
+_RELATIVE = pattern(
+    r"\w*day; tonight; tomorrow; last; this; next; ago; other; coming; past; weekend; (?:day|week|month)s"
 )
 # In the present tense these name a habit: "I ski in the winter", "I work on the weekend".
 _RECURRING = re.compile(
@@ -38,22 +42,26 @@ def timing_of(statement: Statement, day: date) -> Timing:
     words, (first, last) = text[found.start : found.end], found.period
     if verbs.tense == "present" and not verbs.progressive and statement.main.verb != "be" and _RECURRING.match(words):
         return Timing("undated")
-    when: When = "before" if last < day else "ahead" if first > day else "today" if first == last else "ongoing"
-    return Timing("before" if when == "ongoing" and last == day else when, found.period, words)
+    return Timing(_when(first, last, day), found.period, words)
+
+
+def _when(first: date, last: date, day: date) -> When:
+    if first >= day:
+        return "ahead" if first > day else "today" if last == day else "ongoing"
+    if last > day:
+        return "ongoing"
+    return "long ago" if last < day and day - first >= LONG_AGO else "before"
 
 
 def dated(text: str, timing: Timing) -> str:
     if not timing.period or not _RELATIVE.search(timing.words):
         return text
-    opening = (
-        "until"
-        if re.match("until|till", timing.words, re.I)
-        else "since"
-        if timing.words.lower().startswith("since")
-        else None
-    )
-    first, last = timing.period
-    named = f"{opening} {_day(last if opening == 'until' else first)}" if opening else describe(timing.period)
+    if re.match("until|till", timing.words, re.I):
+        named = f"until {_day(timing.period.last)}"
+    elif timing.words.lower().startswith("since"):
+        named = f"since {_day(timing.period.first)}"
+    else:
+        named = describe(timing.period)
     return re.sub(rf"\b{re.escape(timing.words)}\b(?!'s)", named, text, count=1, flags=re.I)
 
 

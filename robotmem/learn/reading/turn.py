@@ -1,47 +1,48 @@
 """Reads one turn of the person's."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
-from robotmem.learn.grammar.statements import Statement, statements
-from robotmem.learn.grammar.words import Sentence, Word, sentences
-from robotmem.learn.reading import answers, play, secrets
-from robotmem.learn.reading.facts import claims_of
+from robotmem.learn.grammar.lexicon import Tag
+from robotmem.learn.grammar.phrases import content, has_tag, has_word
+from robotmem.learn.grammar.stance import statements
+from robotmem.learn.grammar.statements import Statement
+from robotmem.learn.grammar.wording import as_sentence, third_person
+from robotmem.learn.grammar.words import Sentence, Word, phrase, sentences, spoken
+from robotmem.learn.reading import answers, corrections, play, secrets
+from robotmem.learn.reading.facts import ASKED_FOR, claims_of
+from robotmem.learn.reading.presupposed import asides_in
+from robotmem.learn.reading.pronouns import without_pronoun
 from robotmem.learn.reading.requests import standing_request
 from robotmem.learn.reading.setting import Reading, Setting
-from robotmem.learn.reading.subjects import without_pronoun
+from robotmem.learn.reading.topics import category_of
 from robotmem.text.claims import Claim
 from robotmem.text.gist import repeats
 
 MOST_CLAIMS = 24
+WORDS_A_PRONOUN_REACHES = 40
 _ANSWER_CONFIDENCE = 0.8
-_CORRECTIONS = [
-    re.compile(rf"\W*(?:(?:no|nope|oops|sorry|wait|actually|um|oh)\W+)*{pattern}\W*", re.I)
-    for pattern in [
-        r"not (?P<wrong>[\w' -]{1,30}?)(?:,| but| it'?s| i said| i meant?)+ (?P<right>[\w' -]{1,30})",
-        r"(?:(?:i said|i meant?|it'?s|it is) )?(?P<right>(?!i\b|im\b|i'm\b)[\w' -]{1,30}?),? not (?P<wrong>[\w' -]{1,30})",
-    ]
-]
+_ELABORATES = ("mostly", "mainly", "especially", "usually", "particularly")
 
 
 def read_turn(text: str, setting: Setting) -> Reading:
     reading = Reading(
         private=secrets.is_private(text, setting.earlier),
         hides_previous=secrets.hides_previous(text),
-        retracts_previous=play.takes_back(text, setting.earlier),
+        retracts_previous=play.takes_back(text),
     )
     if corrected := _corrected(text, setting):
         reading.claims, reading.retracts_previous = corrected, True
         return reading
-    said = list(sentences(play.real_part(text, setting.earlier), setting.names))
+    said = _joined(sentences(play.real_part(text, setting.earlier), setting.names))
     claims = list(_claims(said, setting))
     if said and not claims and setting.earlier and not setting.earlier[-1].by_person:
         question, answer = answers.question_in(setting.earlier[-1].text), answers.short_answer(said[0].words)
         if question and answer and not said[0].asks:
             whole = answers.as_statement(question, answer)
             claims, reading.open_answer = read_answer(whole or "", setting), whole is None
-    reading.claims = _distinct(claims)[:MOST_CLAIMS]
+    reading.claims = _distinct(claims[:MOST_CLAIMS])
     return reading
 
 
@@ -62,34 +63,63 @@ def _claims(said: list[Sentence], setting: Setting) -> Iterator[Claim]:
                 yield request
             elif statement.stance == "asserted":
                 yield from _asserted(statement, before, setting)
-            before = [*before, *statement.words][-40:]
+            elif statement.stance == "commanded":
+                yield from _kept_as_said(statement, setting)
+            if statement.stance == "commanded" or (
+                statement.stance == "asked" and has_word(statement.main.body[:2], "you")
+            ):
+                yield from (claim for cause in statement.causes for claim in claims_of(cause, setting))
+            before = [*before, *statement.words][-WORDS_A_PRONOUN_REACHES:]
 
 
 def _asserted(statement: Statement, before: list[Word], setting: Setting) -> Iterator[Claim]:
     main, leans_on = without_pronoun(statement.main, before, setting)
     claims = list(claims_of(replace(statement, main=main), setting))
-    whole = any(claim.kind == "semantic" and not claim.presupposed for claim in claims)
-    for cause in statement.causes:
+    has_fact = any(claim.kind == "semantic" and not claim.presupposed for claim in claims)
+    asides = [
+        inner for aside in asides_in(statement) for sentence in sentences(aside) for inner in statements(sentence)
+    ]
+    for inner in (*statement.causes, *asides):
+        # The claim for the whole statement holds these words already, so a second one must add something.
         claims += [
-            claim
-            for claim in claims_of(cause, setting)
-            if claim.core or claim.plan or not claims or (claim.gist and not whole)
+            replace(claim, presupposed=claim.presupposed or inner in asides)
+            for claim in claims_of(inner, setting)
+            if claim.core or claim.plan or not claims or (claim.gist and not has_fact)
         ]
     return (replace(claim, leans_on=leans_on) for claim in claims)
 
 
+def _kept_as_said(statement: Statement, setting: Setting) -> Iterator[Claim]:
+    """What follows "remember that" is kept even if it is no clause that the grammar knows."""
+    rest = statement.main.rest
+    if (
+        re.match("remember|do not forget", spoken(statement.main.body))
+        and has_word(rest[:1], "that", ",")
+        and len(content(rest)) > 1
+    ):
+        text = as_sentence(third_person(rest[1:], setting.speaker, setting.listener))
+        yield Claim(kind="semantic", text=text, category=category_of(rest), importance=ASKED_FOR)
+
+
 def _corrected(text: str, setting: Setting) -> list[Claim]:
-    """Reads the person's last turn again after "no, Tuesday, not Thursday"."""
+    """Reads the person's last turn again, as they meant it."""
     place = next((place for place in reversed(range(len(setting.earlier))) if setting.earlier[place].by_person), None)
-    found = next(filter(None, (pattern.fullmatch(text.replace("’", "'")) for pattern in _CORRECTIONS)), None)
-    if place is None or not found:
+    if place is None or not (meant := corrections.corrected(setting.earlier[place].text, text)):
         return []
-    previous = setting.earlier[place]
-    mended, changes = re.subn(rf"\b{re.escape(found['wrong'])}\b", lambda _: found["right"], previous.text, flags=re.I)
-    if not changes or len(found["right"].split()) > len(found["wrong"].split()) + 1:
-        return []
-    claims = read_turn(mended, replace(setting, earlier=setting.earlier[:place])).claims
-    return [replace(claim, leans_on=previous.id) for claim in claims]
+    claims = read_turn(meant, replace(setting, earlier=setting.earlier[:place])).claims
+    return [replace(claim, leans_on=setting.earlier[place].id) for claim in claims]
+
+
+def _joined(said: Iterable[Sentence]) -> list[Sentence]:
+    """An afterthought such as "Mostly jazz." belongs to the sentence before it."""
+    joined: list[Sentence] = []
+    for sentence in said:
+        has_verb = has_tag(sentence.words, Tag.PRONOUN, Tag.AUXILIARY, Tag.THIRD)
+        if joined and sentence.words[0].low in _ELABORATES and not (has_verb or sentence.asks or joined[-1].asks):
+            joined[-1].words += [*phrase(f", {sentence.words[0].low}"), *sentence.words[1:]]
+        else:
+            joined.append(sentence)
+    return joined
 
 
 def _distinct(claims: list[Claim]) -> list[Claim]:
