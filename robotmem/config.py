@@ -8,7 +8,7 @@ from typing import Annotated, Any, Literal
 
 from platformdirs import user_cache_path, user_data_path, user_state_path
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError
-from pydantic_settings import BaseSettings, EnvSettingsSource, SettingsConfigDict
+from pydantic_settings import BaseSettings, EnvSettingsSource, SettingsConfigDict, SettingsError
 
 from robotmem.errors import RobotmemError
 
@@ -99,7 +99,7 @@ def load_settings(file: Path | None = None, **flags: Any) -> Settings:
     layers = (
         tomllib.loads(default_config()),
         _read(Path(named)) if named else {},
-        EnvSettingsSource(_Environment)(),
+        _environment(),
         {name: value for name, value in flags.items() if value is not None},
     )
     merged: dict[str, Any] = {}
@@ -118,6 +118,13 @@ def load_settings(file: Path | None = None, **flags: Any) -> Settings:
 def _fault(location: tuple[int | str, ...], kind: str, message: str) -> str:
     cause = "no such setting" if kind == "extra_forbidden" else message.removeprefix("Value error, ")
     return f"bad setting {'.'.join(map(str, location))}: {cause}"
+
+
+def _environment() -> dict[str, Any]:
+    try:
+        return EnvSettingsSource(_Environment)()
+    except SettingsError as error:
+        raise ConfigError(f"{error}; name a setting within it, as in ROBOTMEM_LLM__THREADS") from None
 
 
 def _read(file: Path) -> dict[str, Any]:

@@ -1,6 +1,7 @@
 """What a client does around a request, apart from the waiting."""
 
 import logging
+import os
 from collections.abc import Callable
 from typing import Any, ParamSpec, cast
 
@@ -8,7 +9,7 @@ import zmq
 from pydantic import ValidationError
 from pydantic_core import from_json
 
-from robotmem.config import load_settings
+from robotmem.config import load_settings, socket_path
 from robotmem.errors import RobotmemError
 from robotmem.protocol.envelope import ReplyT, Request, RequestError, refusal
 from robotmem.protocol.learning import Consolidate
@@ -59,6 +60,12 @@ def patience(request: Request[Any], timeout: float) -> float:
 
 
 def not_listening(address: str) -> DaemonUnavailable:
+    path = socket_path(address)
+    nearest = next(place for place in (path, *path.parents) if os.access(place, os.F_OK))
+    if not os.access(nearest, os.W_OK if nearest == path else os.X_OK):
+        return DaemonUnavailable(
+            f"no permission to use {address}; run as the daemon's user, or join the socket's group"
+        )
     return DaemonUnavailable(f"no daemon is listening at {address}; start one with `robotmem serve`")
 
 

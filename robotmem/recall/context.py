@@ -81,7 +81,7 @@ class Recollection:
             choice = decide(found, limits, self._state.occasions)
             fresh = variety.one_per_source(found, choice.places, 3 * request.limit)
             if choice.verdict != "ambiguous":
-                fresh = variety.other_angles_first(mind.vectors, found, fresh)
+                fresh = variety.other_angles_first(mind.vectors, found, fresh, keep_repeats=choice.asked)
         lingering = [] if choice.asked else self._lingering(found, limits, fresh)
         # What lingers takes the last place rather than none.
         places = fresh[: request.limit - bool(lingering and request.limit > 2)] + lingering + fresh[request.limit - 1 :]
@@ -119,7 +119,8 @@ class Recollection:
         unasked = asked & ~outdated & ~entries["robots"] & ~visible
         worn = [row for row, count in self._state.times_offered.items() if count >= MOST_TIMES_OFFERED]
         if resting := self._around.resting + worn:
-            unasked &= ~variety.resembling(mind.vectors, found.matches.rows, resting) & ~among(anchors, resting)
+            unasked &= ~variety.resembling(mind.vectors, found.matches.rows, resting)
+            unasked &= ~variety.resembling(mind.vectors, anchors, resting)
         if not (query.past_tense or query.earlier or query.period):
             asked &= ~outdated
         return Limits(asked, unasked, self._settings.eagerness, mind.table.count)

@@ -16,19 +16,19 @@ DAY = 86_400.0
 
 # Fitted by scripts/locomo.py on the first five conversations of LoCoMo.
 FITTED = {
-    "meaning": 4.1,
+    "meaning": 4.06,
     "words": 1.4,
-    "neighbours": 2.2,
-    "answers": 2.1,
-    "conversation": 2.9,
-    "speaker": 2.3,
-    "named_time": 4.7,
-    "dated": 0.4,
-    "dates_it": 1.6,
-    "first_person": 0.3,
-    "question": -0.6,
-    "tells_nothing": -0.5,
-    "opening": 0.65,
+    "neighbours": 2.19,
+    "answers": 2.12,
+    "conversation": 3.09,
+    "speaker": 2.24,
+    "named_time": 4.72,
+    "dated": 0.43,
+    "dates_it": 1.44,
+    "first_person": 0.33,
+    "question": -0.55,
+    "tells_nothing": -0.26,
+    "opening": 0.68,
 }
 # Set by judgement: that data has no history, no importance, and no reason to prefer the recent.
 CHOSEN = {

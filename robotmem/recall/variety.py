@@ -36,13 +36,14 @@ def one_per_source(found: Found, places: Rows, limit: int) -> list[int]:
     return list(best.values())
 
 
-def other_angles_first(index: VectorIndex | None, found: Found, places: list[int]) -> list[int]:
-    """Moves each near-duplicate of a better candidate to the end."""
+def other_angles_first(index: VectorIndex | None, found: Found, places: list[int], keep_repeats: bool) -> list[int]:
+    """Drops each near-duplicate of a better candidate. For a question it goes last, as its date or a number may differ."""
     if not index or len(places) < 2:
         return places
     vectors = index.vectors(found.matches.rows[places])
     alike = (vectors @ vectors.T >= NEAR_DUPLICATE).tolist()
-    return [places[nth] for nth in sorted(range(len(places)), key=lambda nth: any(alike[nth][:nth]))]
+    repeats = [place for nth, place in enumerate(places) if any(alike[nth][:nth])]
+    return [place for place in places if place not in repeats] + (repeats if keep_repeats else [])
 
 
 def resembling(index: VectorIndex | None, rows: Rows, others: Sequence[int]) -> Mask:

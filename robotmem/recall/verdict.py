@@ -107,7 +107,7 @@ def _answer(found: Found, limits: Limits, floor: str) -> Choice | None:
     if found.query.one_occasion and len(rivals := _rivals(found, places, support)) > 1:
         return Choice("ambiguous", rivals, asked=True, occasions=rivals)
     in_context = np.maximum(support, found.matches.meaning + 0.5 * found.matches.near_words)
-    related = in_context >= ANSWER_COMPANION_SHARE * support[places[:5]].max()
+    related = in_context >= ANSWER_COMPANION_SHARE * min(1.0, support[places[:5]].max())
     near = found.scores[places] >= found.scores[places[0]] - COMPANION_SCORE_GAP
     return Choice("recalled", places[near & related[places]], asked=True)
 

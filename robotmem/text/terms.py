@@ -15,7 +15,7 @@ _WORD = re.compile(rf"[{_UNSPACED}]+|(?:[^\W_{_UNSPACED}]|[\u0900-\u0963\u0966-\
 _IS_UNSPACED = re.compile(f"[{_UNSPACED}]")
 _ACCENT = re.compile("[\u0300-\u036f]")
 _CAPITALISED = re.compile(r"\b[A-Z][a-z]{2,}")
-_VOWEL = re.compile("[aeiou]|y(?![aeiou])")
+_VOWEL = re.compile("[aeiou]")
 _LONGEST_TERM = 40
 
 FILLERS = frozenset("ah eh er erm hm hmm mm mhm uh uhh uhm um umm".split())
@@ -87,10 +87,11 @@ def stem(word: str) -> str:
 
 def sound(word: str) -> str | None:
     """A key that the spellings of one name share: its consonant sounds and its first vowel."""
+    word = word[:1] + word[1:_LONGEST_TERM].replace("y", "i")
     vowel = _VOWEL.search(word)
     if not vowel or len(word) < 3 or not (word.isascii() and word.isalpha()):
         return None
-    return f"{SOUND_MARK}{jellyfish.metaphone(word[:_LONGEST_TERM]).lower()}{vowel[0].replace('y', 'i')}"
+    return f"{SOUND_MARK}{jellyfish.metaphone(word).lower()}{vowel[0]}"
 
 
 def index_terms(text: str) -> str:

@@ -1,0 +1,40 @@
+from tests.harness import texts, wait_until
+
+
+def test_deep_recall_is_judged(noor_with_llm):
+    noor = noor_with_llm
+    noor.says("I lent my skates to Ingrid.", "Ingrid lent me her skis.")
+    reply = noor.on(5).asks("Who has my skates?", deep=True, explain=True, budget_ms=120_000)
+    assert reply.degraded == []
+    assert "skates" in reply.memories[0].text
+    assert reply.memories[0].explain["judge"] > 0
+
+
+def test_deep_recall_of_plain_talk_runs_both_stages(noor_with_llm):
+    noor_with_llm.says("I paddled a red kayak across the bay.")
+    reply = noor_with_llm.on(5).asks("I'd like to go kayaking again.", deep=True, explain=True, budget_ms=120_000)
+    assert reply.degraded == []
+    assert reply.memories[0].explain["topic"] > 0  # with no history, only the LLM's query can give a topic
+
+
+def test_without_the_llm_deep_recall_names_what_it_skipped(noor):
+    noor.says("I paddled a red kayak across the bay.")
+    reply = noor.on(5).asks("I'd like to go kayaking again.", deep=True)
+    assert "red kayak" in texts(reply.memories)
+    assert reply.degraded == ["queries", "judge"]
+    assert noor.search(query="kayak", deep=True).degraded == ["judge"]
+
+
+def test_a_second_look_serves_the_next_turn(noor_with_llm):
+    noor = noor_with_llm
+    noor.says("I paddled a red kayak across the bay.", "I capsized a yellow canoe in the bay.")
+    noor.settled().on(5)
+    days = iter(range(5, 10_000))
+
+    def next_turn_has_what_the_first_left_out():
+        first = noor.on(next(days)).asks("I'd like to take a kayak or a canoe out on the bay.", limit=1)
+        noor.asks("We could swim.", deep=True, conversation="aside", budget_ms=120_000)  # gives the second look time
+        noor.search(query="bay", deep=True)
+        return len({memory.id for memory in first.memories + noor.asks("My pen leaks.").memories}) > 1
+
+    wait_until(next_turn_has_what_the_first_left_out)
