@@ -74,6 +74,8 @@ def handle_refusals(app: FastAPI) -> None:
 
     @app.exception_handler(RequestValidationError)
     async def malformed(_: Request, error: RequestValidationError) -> JSONResponse:
+        if isinstance(error.body, bytes):
+            return refuse("bad_request", "send the body with Content-Type: application/json")
         faults = error.errors()[:5]
         oversized = any(it["type"] == "too_long" or it.get("ctx", {}).get("max_length") == MAX_TEXT for it in faults)
         causes = "; ".join(f"{'.'.join(map(str, it['loc'])):.80}: {it['msg']}" for it in faults)

@@ -1,4 +1,4 @@
-"""Draws the pictures in docs/images from a real daemon: `python -m tests.web.screenshots`. The child is made up."""
+"""Draws the picture in docs/images from a real daemon: `python -m tests.web.screenshots`. The child is made up."""
 
 from base64 import b64encode
 from datetime import datetime
@@ -52,7 +52,7 @@ def talk(child):
 def main():
     with Daemon() as daemon, Web(daemon.socket) as web, chromium() as browser:
         talk(daemon.person("Noor"))
-        phone = browser.new_page(viewport={"width": 390, "height": 800}, device_scale_factor=1.5, locale="en-GB")
+        phone = browser.new_page(viewport={"width": 390, "height": 844}, device_scale_factor=1.5, locale="en-GB")
 
         def shoot():
             phone.locator("main:not([aria-busy]) h1").wait_for()

@@ -1,7 +1,6 @@
 """Runs a real `robotmem web`, and a browser to look at it."""
 
 import shutil
-import socket
 import subprocess
 import tempfile
 from contextlib import contextmanager
@@ -13,6 +12,7 @@ import httpx
 
 from robotmem.web.keys import PersonalKeys
 from tests.harness import COMMAND, wait_until
+from tests.hub.harness import free_port
 
 KEY = "main-key-for-the-tests"
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
@@ -25,11 +25,6 @@ QUIET = [
     "--disable-component-update",
     "--disable-sync",
 ]
-
-
-def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        return probe.getsockname()[1]
 
 
 def memories_of(person_id, agent="robot"):

@@ -12,7 +12,8 @@ from robotmem.protocol import OPERATIONS
 from robotmem.web import page
 from robotmem.web.app import create_app
 from tests.harness import run, texts
-from tests.web.server import KEY, Web, free_port, memories_of
+from tests.hub.harness import free_port
+from tests.web.server import KEY, Web, memories_of
 
 # They say nothing about anyone.
 PUBLIC = {"/", "/healthz", "/openapi.json", "/static"}

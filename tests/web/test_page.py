@@ -7,6 +7,8 @@ import pytest
 
 from robotmem.protocol.review import Stats
 from tests.harness import at, texts
+from tests.hub.harness import Hub
+from tests.sync.harness import Replica
 from tests.web.server import KEY, Web
 
 expect = pytest.importorskip("playwright.sync_api").expect
@@ -157,8 +159,10 @@ def test_the_timeline_by_day_and_channel(visit, noor):
     days = page.locator(".day strong")
     expect(days).to_have_text([re.compile("Tuesday,? 2 June"), re.compile("Monday,? 1 June")])
     page.get_by_label("Go back to").fill("2026-06-01")
+    press(page, "Go")
     expect(days).to_have_text([re.compile("Monday")])
     page.get_by_label("Go back to").fill("")
+    press(page, "Go")
     expect(days).to_have_count(2)
     press(page, "Texts")
     expect(days).to_have_text([re.compile("Tuesday")])
@@ -243,6 +247,17 @@ def test_the_three_purges(visit, daemon, keeper):
     press(sheet, "Erase")
     expect(page.get_by_text("Nothing is kept")).to_be_visible()
     assert not daemon.client.send(Stats(person=keeper.id)).by_channel and keeper.status().name is None
+
+
+def test_sync_progress_keeps_itself_up_to_date(visit, daemon):
+    with Hub() as hub:
+        replica = Replica(daemon, hub.account())
+        replica.sync()
+        replica.says("Hm.", "Oh.")
+        page = visit(replica, "Settings")
+        expect(page.get_by_text("2 changes still to send")).to_be_visible()
+        replica.sync()
+        expect(page.get_by_text(re.compile("^Last in step"))).to_be_visible()
 
 
 def test_export(visit, keeper):

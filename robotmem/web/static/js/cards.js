@@ -34,16 +34,34 @@ function holder(look, memory, open, ...children) {
 
 export function card(memory, open) {
   const body = h("span", { class: "body" }, said(memory.text), facts(memory));
-  return holder("card memory", memory, open, badge(KINDS[memory.kind].icon, memory.kind), body, open && icon("forward"));
+  return holder(
+    "card memory",
+    memory,
+    open,
+    badge(KINDS[memory.kind].icon, memory.kind),
+    body,
+    open && icon("forward"),
+  );
 }
 
 export function bubble(turn, open, withDay = true) {
   const when = withDay ? `${day(turn.at)}, ${time(turn.at)}` : time(turn.at);
   const about = h("span", {}, `${speaker(turn)} · ${when} · ${CHANNELS[turn.channel].how}`);
-  return holder(`bubble ${turn.role}`, turn, open, said(turn.text), h("span", { class: "meta" }, about, privateTag(turn)));
+  return holder(
+    `bubble ${turn.role}`,
+    turn,
+    open,
+    said(turn.text),
+    h("span", { class: "meta" }, about, privateTag(turn)),
+  );
 }
 
-export const listOf = (look, items) => h("ul", { class: look }, items.map((item) => h("li", {}, item)));
+export const listOf = (look, items) =>
+  h(
+    "ul",
+    { class: look },
+    items.map((item) => h("li", {}, item)),
+  );
 
 /** A growing list of whatever `browse` finds. */
 export function browsed(state, look, filters, draw) {

@@ -18,9 +18,16 @@ export function switchMemory(enabled) {
   if (!enabled) return set(false);
   showSheet(
     "Turn memory on?",
-    h("p", {}, "The robot will keep what is said in person, by text and on calls. It will learn from it, and bring it up later."),
+    h(
+      "p",
+      {},
+      "The robot will keep what is said in person, by text and on calls. It will learn from it, and bring it up later.",
+    ),
     h("p", {}, "You can look at all of it here, erase any of it, and turn memory off again whenever you like."),
-    buttons(button("Not now", closeSheet), button("Yes, turn it on", () => set(true), { look: "primary" })),
+    buttons(
+      button("Not now", closeSheet),
+      button("Yes, turn it on", () => set(true), { look: "primary" }),
+    ),
   );
 }
 

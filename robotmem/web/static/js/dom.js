@@ -15,7 +15,8 @@ function build(element, attributes, children) {
   for (const [name, value] of Object.entries(attributes)) {
     if (name.startsWith("on")) element.addEventListener(name.slice(2), value);
     else if (name === "style") Object.entries(value).forEach((rule) => element.style.setProperty(...rule));
-    else if (name.startsWith("aria-") ? value != null : value != null && value !== false) element.setAttribute(name, value);
+    else if (name.startsWith("aria-") ? value != null : value != null && value !== false)
+      element.setAttribute(name, value);
   }
   return fill(element, children);
 }

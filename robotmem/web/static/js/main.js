@@ -41,7 +41,10 @@ async function start() {
   takeKeyFromLink();
   if (session.key === null) return showDoor(signIn());
   showDoor(loading());
-  const error = await session.load().then(() => null, (error) => error);
+  const error = await session.load().then(
+    () => null,
+    (error) => error,
+  );
   if (drawing !== drawings) return;
   if (error?.code === "unauthorized") {
     session.signOut();
@@ -70,7 +73,16 @@ function showPerson() {
   const brand = h("span", { class: "brand" }, robot(), "Robot memory");
   main = h("main", {});
   kept = {};
-  fill(app, h("div", { class: "shell" }, h("header", { class: "top" }, brand, who()), h("nav", { class: "tabs", "aria-label": "Sections" }, tabs), main));
+  fill(
+    app,
+    h(
+      "div",
+      { class: "shell" },
+      h("header", { class: "top" }, brand, who()),
+      h("nav", { class: "tabs", "aria-label": "Sections" }, tabs),
+      main,
+    ),
+  );
   navigate();
 }
 
@@ -93,7 +105,8 @@ function route() {
 async function navigate() {
   if (!main || location.hash.startsWith("#key=")) return start();
   const { name, under = name } = route();
-  for (const tab of app.querySelectorAll(".tabs a")) tab.setAttribute("aria-current", tab.hash === `#/${under}` && "page");
+  for (const tab of app.querySelectorAll(".tabs a"))
+    tab.setAttribute("aria-current", tab.hash === `#/${under}` && "page");
   document.title = `${VIEWS.get(under).label} · Robot memory`;
   state = {};
   closeSheet();
@@ -112,6 +125,9 @@ async function draw() {
   const focused = document.activeElement;
   const key = focused.dataset.key;
   fill(main, content).removeAttribute("aria-busy");
+  for (const chips of main.querySelectorAll(".chips")) {
+    chips.scrollLeft = chips.querySelector("[aria-pressed=true]").offsetLeft - chips.clientWidth / 2;
+  }
   if (!focused.closest("dialog[open]")) refocus(key);
 }
 

@@ -37,13 +37,20 @@ export async function openMemory(id) {
 }
 
 function why(memory, turns) {
-  const origin = turns.length || memory.origin === "explicit" ? ORIGINS[memory.origin] : "The words that it came from are not on this robot.";
+  const origin =
+    turns.length || memory.origin === "explicit"
+      ? ORIGINS[memory.origin]
+      : "The words that it came from are not on this robot.";
   const shown = new Set(turns.map(({ id }) => id));
   const unshown = memory.sources.filter((id) => id !== memory.id && !shown.has(id)).length;
   return [
     h("h3", {}, "Why do you remember this?"),
     h("p", { class: "quiet" }, origin),
-    turns.length > 0 && listOf("talk", turns.map((turn) => bubble(turn))),
+    turns.length > 0 &&
+      listOf(
+        "talk",
+        turns.map((turn) => bubble(turn)),
+      ),
     unshown > 0 && h("p", { class: "quiet" }, `And from ${count(unshown, "more message")}.`),
   ];
 }
@@ -51,7 +58,10 @@ function why(memory, turns) {
 const whatWasLearned = (learned) =>
   learned.length > 0 && [
     h("h3", {}, "What the robot learned from it"),
-    listOf("cards", learned.map((memory) => card(memory, openMemory))),
+    listOf(
+      "cards",
+      learned.map((memory) => card(memory, openMemory)),
+    ),
   ];
 
 async function showChanged(id, message) {
@@ -68,7 +78,7 @@ function finish(message) {
 
 export async function approve(ids) {
   const { approved } = await ask("approve", { ids });
-  finish(`Kept ${count(approved, "memory", "memories")}.`);
+  finish(`Kept ${count(approved, "fact")}.`);
 }
 
 function reword(memory) {
@@ -85,7 +95,10 @@ function reword(memory) {
       { onsubmit: working(save) },
       h("label", { for: "wording" }, "What should the robot remember instead?"),
       field,
-      buttons(button("Back", () => openMemory(memory.id)), h("button", { class: "button primary" }, "Save")),
+      buttons(
+        button("Back", () => openMemory(memory.id)),
+        h("button", { class: "button primary" }, "Save"),
+      ),
     ),
   );
   field.focus();
@@ -102,7 +115,9 @@ export async function previewForgetting(memory) {
   });
   const forget = async () => {
     const reply = await ask("forget", { ids: [memory.id] });
-    finish(reply.erased.length > 1 ? `Forgotten, with ${count(reply.erased.length - 1, "other thing")}.` : "Forgotten.");
+    finish(
+      reply.erased.length > 1 ? `Forgotten, with ${count(reply.erased.length - 1, "other thing")}.` : "Forgotten.",
+    );
   };
   showSheet(
     "Forget this?",
@@ -110,8 +125,12 @@ export async function previewForgetting(memory) {
     others.length > 0 && [
       h("h3", {}, others.length === 1 ? "This goes with it" : `These ${number(others.length)} go with it`),
       h("p", { class: "quiet" }, "That way the robot can’t learn it again from old conversations."),
-      listOf("cards", memories.map((other) => card(other))),
-      others.length > memories.length && h("p", { class: "quiet" }, `And ${number(others.length - memories.length)} more.`),
+      listOf(
+        "cards",
+        memories.map((other) => card(other)),
+      ),
+      others.length > memories.length &&
+        h("p", { class: "quiet" }, `And ${number(others.length - memories.length)} more.`),
     ],
     h("p", {}, "This can’t be undone."),
     confirmErasing("Forget for good", forget),

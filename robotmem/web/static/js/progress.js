@@ -23,7 +23,8 @@ export function progress(status) {
 }
 
 const rows = (status) => [indexing(status), learning(status), syncing(status)];
-const step = (done, title, words, bar) => row(done ? badge("check", "good") : badge("wait", "episodic"), title, [words, bar]);
+const step = (done, title, words, bar) =>
+  row(done ? badge("check", "good") : badge("wait", "episodic"), title, [words, bar]);
 const unknown = () => step(false, "No news", "The robot isn’t answering just now.");
 
 function indexing({ indexed, eligible, pending, embedder }) {
@@ -44,7 +45,9 @@ function learning({ pending, consent }) {
 function syncing({ sync }) {
   const title = "Sharing with texts, calls and other robots";
   if (!sync) return row(badge("moon", "turn"), title, "Not in use.");
-  const last = sync.last_success ? `Last in step: ${day(sync.last_success)}, ${time(sync.last_success)}.` : "Not in step yet.";
+  const last = sync.last_success
+    ? `Last in step: ${day(sync.last_success)}, ${time(sync.last_success)}.`
+    : "Not in step yet.";
   if (sync.backlog) return step(false, title, `${count(sync.backlog, "change")} still to send. ${last}`);
   return step(Boolean(sync.last_success), title, last);
 }

@@ -61,11 +61,22 @@ export const empty = (title, advice, action) =>
 export function failure(error, retry) {
   const [title, advice] = explain(error);
   const again = button("Try again", retry, { look: "primary" });
-  return h("div", { class: "empty asleep", role: "alert" }, robot(), h("h1", { tabindex: -1 }, title), h("p", {}, advice), again);
+  return h(
+    "div",
+    { class: "empty asleep", role: "alert" },
+    robot(),
+    h("h1", { tabindex: -1 }, title),
+    h("p", {}, advice),
+    again,
+  );
 }
 
 export const loading = () =>
-  h("div", { class: "loading", role: "status", "aria-label": "Loading" }, [1, 2, 3, 4].map(() => h("div", {})));
+  h(
+    "div",
+    { class: "loading", role: "status", "aria-label": "Loading" },
+    [1, 2, 3, 4].map(() => h("div", {})),
+  );
 
 /** A title and an explanation, between an optional badge and an optional control. */
 export const row = (before, title, explanation, after) =>
@@ -103,10 +114,14 @@ export async function growingList(state, look, load, draw) {
     more.hidden = next == null;
     return added[0];
   };
-  const more = button("Show more", async () => {
-    (await grow())?.querySelector("a, button").focus();
-    state.pages += 1;
-  }, { look: "more" });
+  const more = button(
+    "Show more",
+    async () => {
+      (await grow())?.querySelector("a, button").focus();
+      state.pages += 1;
+    },
+    { look: "more" },
+  );
   state.pages ??= 1;
   for (let page = 0; page < state.pages && !more.hidden; page++) await grow();
   return list.childElementCount ? [list, more] : null;
@@ -123,5 +138,11 @@ export function searchBox(label, value, find) {
     "data-key": "search",
   });
   const submit = h("button", { class: "button primary", "data-key": "find" }, "Find");
-  return h("form", { class: "search", role: "search", onsubmit: working(() => find(field.value.trim())) }, icon("search"), field, submit);
+  return h(
+    "form",
+    { class: "search", role: "search", onsubmit: working(() => find(field.value.trim())) },
+    icon("search"),
+    field,
+    submit,
+  );
 }

@@ -28,7 +28,10 @@ const FAILURES = {
 
 /** A headline and some advice. */
 export const explain = (error) =>
-  FAILURES[error.code] ?? ["Something went wrong", "Try again. If it keeps happening, ask whoever looks after the robot."];
+  FAILURES[error.code] ?? [
+    "Something went wrong",
+    "Try again. If it keeps happening, ask whoever looks after the robot.",
+  ];
 
 export const number = (value) => value.toLocaleString("en");
 export const count = (value, one, many = `${one}s`) => `${number(value)} ${value === 1 ? one : many}`;

@@ -27,12 +27,16 @@ export async function about(state) {
   return [
     heading(
       `What the robot knows about ${session.person.name ?? "you"}`,
-      active + messages > 0 && `${count(active, "memory", "memories")} and ${count(messages, "message")}. You decide what stays.`,
+      active + messages > 0 && `${count(active, "memory", "memories")} and ${count(messages, "message")}`,
     ),
     pending > 0 && waitingNotice(pending),
     basics.length > 0 && section("The basics", listOf("tiles", basics.map(tile))),
     anything
-      ? section("Memories", chips("Show", state, "show", choices(stats, state.show)), list ?? h("p", { class: "quiet" }, "There are none of these."))
+      ? section(
+          "Memories",
+          chips("Show", state, "show", choices(stats, state.show)),
+          list ?? h("p", { class: "quiet" }, "There are none of these."),
+        )
       : nothingYet(messages),
   ];
 }
@@ -56,15 +60,24 @@ const tile = ({ id, key, value }) =>
 
 function waitingNotice(pending) {
   const look = h("a", { class: "button primary", href: "#/waiting" }, "Take a look");
-  const title = `${count(pending, "new memory is", "new memories are")} waiting`;
-  return h("div", { class: "notice" }, row(badge("wait", "episodic"), title, "Say which ones the robot may keep.", look));
+  const title = `${count(pending, "new fact is", "new facts are")} waiting`;
+  return h(
+    "div",
+    { class: "notice" },
+    row(badge("wait", "episodic"), title, "Say which ones the robot may keep.", look),
+  );
 }
 
 function nothingYet(messages) {
   if (messages) {
     const days = h("a", { class: "button", href: "#/days" }, "See what was said");
-    return empty("No memories just now", "The robot has your conversations. What it learns from them will show up here.", days);
+    return empty(
+      "No memories just now",
+      "The robot has your conversations. What it learns from them will show up here.",
+      days,
+    );
   }
-  if (session.person.consent) return empty("Nothing here yet", "Go and have a chat! What the robot learns will show up here.");
+  if (session.person.consent)
+    return empty("Nothing here yet", "Go and have a chat! What the robot learns will show up here.");
   return empty("Nothing is kept", "The robot remembers nothing until you say that it may.");
 }

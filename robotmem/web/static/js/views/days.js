@@ -6,7 +6,7 @@ import { h } from "../dom.js";
 import { icon } from "../icons.js";
 import { openMemory } from "../memory.js";
 import { refresh } from "../screen.js";
-import { chips, empty, growingList, heading, section } from "../widgets.js";
+import { chips, empty, growingList, heading, section, working } from "../widgets.js";
 import { CHANNELS, count, day } from "../words.js";
 
 const isDate = (text) => /^(19|2\d)\d\d-\d\d-\d\d$/.test(text) && new Date(text).toJSON()?.startsWith(text);
@@ -25,7 +25,8 @@ async function allDays(state) {
     return { items: days, next };
   };
   const list = await growingList(state, "cards", load, summary);
-  const advice = state.channel || state.until ? "Try All, or another date." : "Your conversations will show up here, day by day.";
+  const advice =
+    state.channel || state.until ? "Try All, or another date." : "Your conversations will show up here, day by day.";
   return [
     heading("Day by day", "What was said in person, by text and on calls."),
     h("div", { class: "toolbar" }, channelChips(state), datePicker(state)),
@@ -34,15 +35,19 @@ async function allDays(state) {
 }
 
 function datePicker(state) {
-  const jump = ({ target: { value } }) => {
-    const until = isDate(value) ? value : undefined;
-    if (until === state.until) return;
-    Object.assign(state, { until, pages: 1 });
+  const field = h("input", {
+    type: "date",
+    value: state.until,
+    min: "1900-01-01",
+    max: "2999-12-31",
+    "data-key": "until",
+  });
+  const jump = () => {
+    Object.assign(state, { until: field.value || undefined, pages: 1 });
     refresh();
   };
-  // The same element is used again, because a new one would lose a date that is half typed.
-  state.picker ??= h("input", { type: "date", min: "1900-01-01", max: "2999-12-31", "data-key": "until", onchange: jump });
-  return h("label", { class: "inline" }, "Go back to", state.picker);
+  const go = h("button", { class: "button", "data-key": "go" }, "Go");
+  return h("form", { onsubmit: working(jump) }, h("label", { class: "inline" }, "Go back to", field), go);
 }
 
 function summary({ day: date, by_channel, memories, highlight }) {
@@ -50,8 +55,17 @@ function summary({ day: date, by_channel, memories, highlight }) {
     h("span", { class: "tag" }, icon(CHANNELS[channel].icon), `${count(turns, "message")} ${CHANNELS[channel].how}`),
   );
   const learned = memories > 0 && h("span", { class: "tag good" }, icon("bulb"), count(memories, "memory", "memories"));
-  const body = [h("strong", {}, day(date, "long")), !highlight.private && said(highlight.text), h("span", { class: "meta" }, channels, learned)];
-  return h("a", { class: "card memory day", href: `#/days/${date}` }, h("span", { class: "body" }, body), icon("forward"));
+  const body = [
+    h("strong", {}, day(date, "long")),
+    !highlight.private && said(highlight.text),
+    h("span", { class: "meta" }, channels, learned),
+  ];
+  return h(
+    "a",
+    { class: "card memory day", href: `#/days/${date}` },
+    h("span", { class: "body" }, body),
+    icon("forward"),
+  );
 }
 
 async function oneDay(state, date, kept) {
@@ -62,7 +76,10 @@ async function oneDay(state, date, kept) {
     browsed(state, "talk", { ...filters, kinds: ["turn"] }, (turn) => bubble(turn, openMemory, false)),
   ]);
   return [
-    heading(day(date, "long"), "Choose anything to change it, make it private or forget it.", { href: "#/days", label: "All days" }),
+    heading(day(date, "long"), "Choose anything to change it, make it private or forget it.", {
+      href: "#/days",
+      label: "All days",
+    }),
     channelChips(state),
     talk && section("What was said", talk),
     memories && section("What the robot remembers from it", memories),

@@ -9,7 +9,13 @@ import { button, heading, robot, working } from "../widgets.js";
 import { explain, initial } from "../words.js";
 
 export function signIn(refusal) {
-  const key = h("input", { id: "key", type: "password", required: true, autocomplete: "current-password", "aria-describedby": "key-help" });
+  const key = h("input", {
+    id: "key",
+    type: "password",
+    required: true,
+    autocomplete: "current-password",
+    "aria-describedby": "key-help",
+  });
   const stay = h("input", { type: "checkbox" });
   const submit = () => {
     session.signIn(key.value.trim(), stay.checked);
@@ -44,7 +50,10 @@ export const avatar = ({ name, id }) => h("span", { class: "badge avatar", "aria
 
 export function choosePerson() {
   if (!session.people.length) {
-    const title = heading("The robot doesn’t know anyone yet", "People show up here once they have said yes to being remembered.");
+    const title = heading(
+      "The robot doesn’t know anyone yet",
+      "People show up here once they have said yes to being remembered.",
+    );
     return [robot(), title, button("Look again", restart, { look: "primary" }), signOutButton()];
   }
   return [robot(), heading("Whose memories?"), listOf("cards", session.people.map(person)), signOutButton()];

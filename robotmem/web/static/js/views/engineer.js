@@ -21,7 +21,10 @@ export async function engineer() {
   };
   const figure = ([name, value]) => h("div", { class: "card tile" }, h("span", { class: "meta" }, name), value);
   return [
-    heading("For engineers", "The daemon’s state, and its latest answers to the speech stack.", { href: "#/settings", label: "Settings" }),
+    heading("For engineers", "The daemon’s state, and its latest answers to the speech stack.", {
+      href: "#/settings",
+      label: "Settings",
+    }),
     status.problems.map((problem) => h("p", { class: "notice problem" }, problem)),
     listOf("tiles", Object.entries(figures).map(figure)),
     section(
@@ -50,7 +53,10 @@ function scored({ text, score, explain }) {
   const parts = Object.entries(explain ?? {}).sort(([, a], [, b]) => Math.abs(b) - Math.abs(a));
   const largest = Math.abs(parts[0]?.[1]) || 1;
   const part = ([name, value]) => {
-    const bar = h("div", { class: value < 0 ? "bar against" : "bar", style: { width: `${(100 * Math.abs(value)) / largest}%` } });
+    const bar = h("div", {
+      class: value < 0 ? "bar against" : "bar",
+      style: { width: `${(100 * Math.abs(value)) / largest}%` },
+    });
     return h("tr", {}, h("th", { scope: "row" }, name), h("td", {}, value.toFixed(2)), h("td", {}, bar));
   };
   const summary = h("summary", {}, score != null && h("span", { class: "tag" }, score.toFixed(2)), said(text));

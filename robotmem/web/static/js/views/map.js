@@ -15,10 +15,10 @@ const ENTITY_ICONS = { person: "person", place: "pin", pet: "heart", animal: "he
 
 export async function map(state) {
   const graph = new Graph(await ask("graph", { at: new Date().toISOString() }));
-  const title = heading("Memory map", "Choose anything to see what it is linked to.");
-  if (!graph.user?.links.size) return [title, empty("No map yet", "It grows as the robot learns about people, places and things.")];
-  const explorer = new Explorer(graph, state);
-  return [title, explorer.element, searchBox("Find on the map", state.query, (query) => explorer.find(query))];
+  const title = heading("Memory map", "Follow the links, or search below.");
+  if (!graph.user?.links.size)
+    return [title, empty("No map yet", "It grows as the robot learns about people, places and things.")];
+  return [title, new Explorer(graph, state).element];
 }
 
 class Explorer {
@@ -28,7 +28,7 @@ class Explorer {
     this.state = state;
     state.trail = (state.trail ?? [graph.user.id]).filter((id) => graph.nodes.has(id));
     state.page ??= 0;
-    this.element = h("div", { class: "card map" });
+    this.element = h("section", {});
     this.draw();
   }
 
@@ -59,9 +59,24 @@ class Explorer {
     const shown = all.slice(first, first + AROUND);
     const places = ringOf(shown.length);
     const around = shown.map((node, place) => this.neighbour(node, places[place], middle.links.get(node)));
-    const centre = h("div", { class: `node middle ${middle.type}`, tabindex: -1, style: position(MIDDLE) }, face(middle));
+    const centre = h(
+      "div",
+      { class: `node middle ${middle.type}`, tabindex: -1, style: position(MIDDLE) },
+      face(middle),
+    );
     const stage = h("div", { class: "stage" }, lines(shown, places), centre, around);
-    fill(this.element, this.trail(), details(middle), stage, this.pager(first, shown.length, all.length));
+    fill(
+      this.element,
+      h(
+        "div",
+        { class: "card map" },
+        this.trail(),
+        details(middle),
+        stage,
+        this.pager(first, shown.length, all.length),
+      ),
+      searchBox("Find on the map", this.state.query, (query) => this.find(query)),
+    );
     if (focus) this.element.querySelector(focus).focus();
   }
 
@@ -81,7 +96,8 @@ class Explorer {
   }
 
   pager(first, shown, total) {
-    if (shown === total) return h("p", { class: "pager quiet", role: "status" }, total ? count(total, "link") : "Nothing found");
+    if (shown === total)
+      return h("p", { class: "pager quiet", role: "status" }, total ? count(total, "link") : "Nothing found");
     const turn = (label, symbol, by) => {
       const onclick = () => {
         this.state.page += by;
@@ -89,7 +105,11 @@ class Explorer {
       };
       return h("button", { class: "round", "aria-label": label, onclick }, icon(symbol));
     };
-    const range = h("span", { class: "quiet", role: "status" }, `${number(first + 1)}–${number(first + shown)} of ${number(total)}`);
+    const range = h(
+      "span",
+      { class: "quiet", role: "status" },
+      `${number(first + 1)}–${number(first + shown)} of ${number(total)}`,
+    );
     return h("div", { class: "pager" }, turn("Previous links", "back", -1), range, turn("Next links", "forward", 1));
   }
 }
@@ -115,7 +135,12 @@ function lines(nodes, places) {
       return node.links.has(other) && svg("path", { class: "aside", d: `M${a.x} ${a.y}Q${bend} ${b.x} ${b.y}` });
     }),
   );
-  return svg("svg", { class: "lines", viewBox: "0 0 100 100", preserveAspectRatio: "none", "aria-hidden": true }, spokes, curves);
+  return svg(
+    "svg",
+    { class: "lines", viewBox: "0 0 100 100", preserveAspectRatio: "none", "aria-hidden": true },
+    spokes,
+    curves,
+  );
 }
 
 function details(node) {

@@ -26,7 +26,11 @@ export async function search(state) {
 
 async function results(state) {
   const [memories, turns] = await Promise.all([
-    closest(state.memories, state.query, Object.keys(KINDS).filter((kind) => kind !== "turn")),
+    closest(
+      state.memories,
+      state.query,
+      Object.keys(KINDS).filter((kind) => kind !== "turn"),
+    ),
     closest(state.turns, state.query, ["turn"]),
   ]);
   if (!memories && !turns) return h("div", { role: "status" }, empty("Nothing found", "Try some other words."));

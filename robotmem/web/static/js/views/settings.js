@@ -31,7 +31,7 @@ const PURGES = {
     title: "Erase everything",
     short: "Memories, conversations and name.",
     long: (memories, messages) =>
-      `This erases ${memories}, ${messages} and the name, and turns memory off. It will be as if you had never met.`,
+      `This erases ${memories}, ${messages} and the name, and turns memory off. Copies that were downloaded or backed up stay as they are.`,
     done: "Everything is erased.",
   },
 };
@@ -45,18 +45,48 @@ export async function settings() {
   return [
     heading("Settings", "You are in charge of what the robot keeps."),
     panel(
-      toggle("Memory", "When it is off, the robot keeps nothing new and doesn’t use what it has. Nothing is erased.", status.consent, switchMemory),
-      known && toggle("Ask me first", "New memories wait until someone says yes here. Conversations are still kept.", stats.approve_first, askFirst),
+      toggle(
+        "Memory",
+        "When it is off, the robot keeps nothing new and doesn’t use what it has. Nothing is erased.",
+        status.consent,
+        switchMemory,
+      ),
+      known &&
+        toggle(
+          "Ask me first",
+          "New facts wait until someone says yes here. The robot can still recall the conversations.",
+          stats.approve_first,
+          askFirst,
+        ),
     ),
     known && [
-      section("Keeping up", progress(status), gaps && button("Build the search index again", reindex, { look: "more" })),
-      section("Your copy", panel(row(null, "Download everything", "One file with every memory and conversation, private ones too.", button("Download", download)))),
+      section(
+        "Keeping up",
+        progress(status),
+        gaps && button("Build the search index again", reindex, { look: "more" }),
+      ),
+      section(
+        "Your copy",
+        panel(
+          row(
+            null,
+            "Download everything",
+            "One file with every memory and conversation, private ones too.",
+            button("Download", download),
+          ),
+        ),
+      ),
       section("Erase", panel(Object.keys(PURGES).map(purgeRow))),
     ],
     section(
       "More",
       panel(
-        row(null, "For engineers", "What the robot recalled lately, and why.", h("a", { class: "button", href: "#/engineer", "aria-label": "Open the engineer’s view" }, "Open")),
+        row(
+          null,
+          "For engineers",
+          "What the robot recalled lately, and why.",
+          h("a", { class: "button", href: "#/engineer", "aria-label": "Open the engineer’s view" }, "Open"),
+        ),
         row(null, "Finished?", "You will need your key to come back.", signOutButton()),
       ),
     ),
@@ -66,7 +96,7 @@ export async function settings() {
 async function askFirst(enabled) {
   await ask("approve_first", { enabled });
   refresh();
-  tell(enabled ? "New memories will wait for a yes." : "New memories won’t wait any more.");
+  tell(enabled ? "New facts will wait for a yes." : "New facts won’t wait any more.");
 }
 
 async function reindex() {

@@ -1,4 +1,4 @@
-// New memories that wait for approval.
+// New facts that wait for approval.
 
 import { browsed, card } from "../cards.js";
 import { h } from "../dom.js";
@@ -13,9 +13,15 @@ export async function waiting(state) {
     shown.push(memory.id);
     return choice(memory);
   });
-  const keepAll = button("Keep all of these", () => approve(shown.slice(0, MOST_AT_ONCE)), { look: "more", symbol: "check" });
+  const keepAll = button("Keep all of these", () => approve(shown.slice(0, MOST_AT_ONCE)), {
+    look: "more",
+    symbol: "check",
+  });
   return [
-    heading("Waiting for a yes", "The robot won’t treat these as facts until you keep them.", { href: "#/", label: "About me" }),
+    heading("Waiting for a yes", "The robot won’t treat these as facts until you keep them.", {
+      href: "#/",
+      label: "About me",
+    }),
     list ?? empty("All done", "Nothing is waiting."),
     shown.length > 1 && keepAll,
   ];
@@ -27,7 +33,11 @@ const choice = (memory) =>
     { class: "card choice" },
     card(memory, openMemory),
     buttons(
-      button("Forget", () => previewForgetting(memory), { look: "danger", symbol: "trash", key: `forget:${memory.id}` }),
+      button("Forget", () => previewForgetting(memory), {
+        look: "danger",
+        symbol: "trash",
+        key: `forget:${memory.id}`,
+      }),
       button("Keep", () => approve([memory.id]), { look: "primary", symbol: "check", key: `keep:${memory.id}` }),
     ),
   );
