@@ -43,12 +43,14 @@ def kills(count=200, seed=7):
     print(f"{len(trial.kept)} turns kept, {len(trial.erased)} erased and {len(trial.purged)} purges, all as promised")
 
 
-def soak(turns=50_000):
+def soak(turns=50_000, turns_per_recall=10):
     with Daemon() as daemon:
-        pid, conversation, samples = daemon.process.pid, converse(daemon.person()), []
+        noor, pid, samples = daemon.person(), daemon.process.pid, []
+        conversation = converse(noor, turns_per_recall)
         for tenth in range(1, 11):
-            for _ in range(turns // 10):
+            for _ in range(turns // 10 // turns_per_recall):
                 next(conversation)
+            noor.indexed()
             samples.append((watch.megabytes(pid), len(watch.open_files(pid)), watch.threads(pid)))
             print("{} turns: {:.0f} MB, {} open files, {} threads".format(tenth * turns // 10, *samples[-1]))
         assert ".failed" not in daemon.log.read_text()

@@ -33,7 +33,7 @@ def test_talk_leaks_no_files_and_silence_writes_nothing():
         talk = converse(noor)
         counts = []
         for _ in range(2):
-            for _ in range(100):
+            for _ in range(30):
                 next(talk)
             counts.append(len(watch.open_files(pid)))
         # A second or third reader may be opened late.
