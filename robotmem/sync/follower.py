@@ -7,7 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from queue import Empty, SimpleQueue
 
-from robotmem.client import Client
+from robotmem.client import Client, DaemonUnavailable
 from robotmem.errors import RobotmemError
 from robotmem.protocol.sync import SyncWatch
 from robotmem.sync import network
@@ -60,7 +60,8 @@ class Follower:
             if not self._daemon_backoff.seconds_left:
                 self._ask_daemon(confirmed)
             for person in [person for person, backoff in self._due.items() if not backoff.seconds_left]:
-                self._step(person)
+                if not self._daemon_backoff.failures:
+                    self._step(person)
 
     def _watch_hub(self, stop: threading.Event) -> None:
         tag, backoff = None, _Backoff()
@@ -76,10 +77,9 @@ class Follower:
 
     def _hear_hub(self) -> list[str]:
         """Waits until there is news or work. Returns the people who are confirmed to be up to date."""
+        next_work = min((backoff.seconds_left for backoff in self._due.values()), default=DAEMON_POLL_SECONDS)
         try:
-            versions = self._news.get(
-                timeout=min([DAEMON_POLL_SECONDS, *(it.seconds_left for it in self._due.values())])
-            )
+            versions = self._news.get(timeout=min(DAEMON_POLL_SECONDS, self._daemon_backoff.seconds_left or next_work))
         except Empty:
             return []
         while not self._news.empty():
@@ -87,8 +87,7 @@ class Follower:
         self._tallies = {person: self._tallies.get(person) or Tally(person) for person in versions}
         for person, tally in self._tallies.items():
             if tally.version != versions[person]:
-                tally.version = None
-                self._due.setdefault(person, _Backoff())
+                tally.version, self._due[person] = None, _Backoff()
         self._due = {person: backoff for person, backoff in self._due.items() if person in versions}
         return [person for person in versions if person not in self._due]
 
@@ -106,7 +105,7 @@ class Follower:
         try:
             agreed = step(self._daemon, self._hub, self._tallies[person])
         except RobotmemError as error:
-            self._due[person].fail(error)
+            (self._daemon_backoff if isinstance(error, DaemonUnavailable) else self._due[person]).fail(error)
             return
         if agreed:
             del self._due[person]

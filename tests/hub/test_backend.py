@@ -151,5 +151,9 @@ def test_a_body_that_is_not_unicode_json_is_a_bad_request(hub, account, content)
     assert code(response) == (400, "bad_request")
 
 
+def test_a_missing_content_type_is_named(account):
+    assert "Content-Type" in account.request("POST", "/turns", content=b'{"turns": []}').text
+
+
 def test_a_body_of_undeclared_length_is_limited_too(account):
     assert code(account.request("POST", "/turns", content=(b" " * 65536 for _ in range(17)))) == (413, "too_large")
