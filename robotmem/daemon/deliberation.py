@@ -11,7 +11,6 @@ from robotmem.daemon.models import Models
 from robotmem.daemon.pace import Pace
 from robotmem.inference.jobs import Job, Priority, Result, WorkerError
 from robotmem.recall import second_look
-from robotmem.recall.context import Embed
 from robotmem.recall.embedding import Embedding
 from robotmem.recall.finding import Found, Lead
 from robotmem.recall.mind import Mind
@@ -49,7 +48,7 @@ class Deliberation:
         mind: Mind,
         thought: Thought,
         found: Found,
-        embed: Embed,
+        embedding: Embedding,
         deadline: float,
         priority: Priority = Priority.NOW,
     ) -> tuple[Found, list[str]]:
@@ -61,7 +60,9 @@ class Deliberation:
             if (written := self._ask(second_look.query_job(thought.lines), priority, seconds)) is None:
                 skipped.append("queries")
             else:
-                found = thought.find(second_look.with_query(thought.lead, written, embed(written)))
+                found = thought.find(
+                    second_look.with_query(thought.lead, written, embedding.vector(written, "queries"))
+                )
         if len(places := thought.contenders(found)[: second_look.JUDGED]) > 1:
             with mind.store.reading() as db:
                 job = second_look.judge_job(db, mind, thought.lead, thought.lines, found, places)
@@ -95,9 +96,9 @@ class Deliberation:
         self._pace.give_way()
         if mind.store.closed or mind.short_term.conversation(key, answer.after.at) is not answer.after:
             return  # the conversation has moved on
-        embed = Embedding(mind, self._models.embedder, float("inf"))
+        embedding = Embedding(mind, self._models.embedder)
         deadline = time.monotonic() + REFLECTION_SECONDS
-        found, _ = self.deepen(mind, thought, thought.find(thought.lead), embed, deadline, Priority.NEXT_TURN)
+        found, _ = self.deepen(mind, thought, thought.find(thought.lead), embedding, deadline, Priority.NEXT_TURN)
         self._pace.give_way()
         mind.short_term.remind(key, answer.after, thought.rows_to_offer(found))
 

@@ -108,7 +108,7 @@ class Speech:
     def search(self, person: Person, request: Search) -> SearchReply:
         deadline = time.monotonic() + SEARCH_BUDGET_SECONDS
         with self._pace.answering():
-            embedding = self._ready(person, float("inf"))
+            embedding = self._ready(person, deadline)
             lookup = Lookup(person.mind, request, self._now(person, request.at), embedding)
             found = lookup.find(lookup.lead)
         skipped: list[str] = []
@@ -132,7 +132,7 @@ class Speech:
         erasures = person.mind.short_term.erasures
         person.profile.require_consent()
         with self._pace.answering():
-            embedding = self._ready(person, budget.due if budget else float("inf"))
+            embedding = self._ready(person, budget.due if budget else time.monotonic() + PREPARED_FOR_SECONDS)
             now = self._now(person, request.at)
             recollection = Recollection(person.mind, request, now, self._settings, embedding)
             found = recollection.find(recollection.lead)

@@ -1,6 +1,5 @@
 """Works out the answer to one `context` request. It changes nothing: the caller commits the answer if it is sent."""
 
-from collections.abc import Callable
 from dataclasses import replace
 from datetime import datetime
 
@@ -11,6 +10,7 @@ from robotmem.protocol.recall import Context, ContextReply
 from robotmem.protocol.shapes import Memory
 from robotmem.recall import drift, ranking, variety
 from robotmem.recall.conversation import WINDOW_LINES, Conversation, Offer, Said
+from robotmem.recall.embedding import Embedding
 from robotmem.recall.finding import Found, Lead, find, in_view, is_open, own_terms, robots_lines_wanted
 from robotmem.recall.matching import among
 from robotmem.recall.mind import Mind
@@ -31,21 +31,22 @@ MOST_OFFERS_KEPT = 15
 MOST_LINGERING = 2
 SAYS_IT_ITSELF = 0.4
 
-Embed = Callable[[str], Vector | None]
-"""Gives None when there is no embedder, or no time."""
-
 
 class Recollection:
-    def __init__(self, mind: Mind, request: Context, now: datetime, settings: RecallSettings, embed: Embed) -> None:
-        self._mind, self._request, self._settings, self._embed = mind, request, settings, embed
+    def __init__(
+        self, mind: Mind, request: Context, now: datetime, settings: RecallSettings, embedding: Embedding
+    ) -> None:
+        self._mind, self._request, self._settings, self._embedding = mind, request, settings, embedding
         self._version = mind.version
         self._state = state = mind.short_term.conversation(key_of(request), now.timestamp())
         query = drift.in_sequence(read_query(request.text, now.date(), mind.speakers), state, now)
         self.worth_searching = query.intent is not Intent.CHATTER or bool(state.occasions)
+        if self.worth_searching:
+            embedding.start(query.gist)
         with mind.store.reading() as db:
             self._around = read_surroundings(db, request, now, state, mind, settings)
             self._terms = own_terms(db, query, mind.standing) if self.worth_searching else []
-        vector = embed(query.gist) if self.worth_searching else None
+        vector = embedding.vector(query.gist) if self.worth_searching else None
         lead = drift.lead_from(query, now, vector, self._around.window, self._vector_of)
         self.lead = replace(
             lead, suggested=[*state.working_set, *state.occasions], conversation=self._around.conversation
@@ -132,7 +133,7 @@ class Recollection:
             index, rows = self._mind.vectors, np.array([line.row])
             if index and line.row < len(index) and index.holds(rows)[0]:
                 return np.asarray(index.vectors(rows)[0])
-        return self._embed(line.text)
+        return self._embedding.vector(line.text, "history")
 
     def _lingering(self, found: Found, limits: Limits, fresh: list[int]) -> list[int]:
         working_set, rows, anchors = self._state.working_set, found.matches.rows, found.matches.entries["anchor"]

@@ -78,7 +78,8 @@ _ADVICE = re.compile(
 )
 _SOMETHING = re.compile(r"\b(?:some|something|anything|a|an|favou?rite)\b")
 _EMBEDDED_QUESTION = re.compile(
-    rf"(?:^(?:\w+ ){{0,3}}|\b(?:and|but|so) ){_WH}(?! an? | i )(?: [\w']+){{0,6}}? (?:did|do|does|was|were|is|are|am|has"
+    rf"(?:^(?:\w+ ){{0,3}}|\b(?:and|but|so) ){_WH}(?! an? | i )(?: [\w']+){{0,6}}? "
+    rf"(?:did|do|does|was|were|is|are|am|has"
     rf"|have|had)\b|^(?:may|can) i ask"
 )
 _AUXILIARY = re.compile(r"(?:is|are|was|were|do|does|did|has|have|can|could|will|would)(?:n'?t)? (\w+)")

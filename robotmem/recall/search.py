@@ -5,7 +5,7 @@ from datetime import datetime
 from robotmem.protocol.recall import Search
 from robotmem.protocol.shapes import Memory
 from robotmem.recall import variety
-from robotmem.recall.context import Embed
+from robotmem.recall.embedding import Embedding
 from robotmem.recall.finding import Found, Lead, find, own_terms
 from robotmem.recall.matching import BREADTH
 from robotmem.recall.mind import Mind
@@ -16,11 +16,11 @@ from robotmem.recall.verdict import in_order
 
 
 class Lookup:
-    def __init__(self, mind: Mind, request: Search, now: datetime, embed: Embed) -> None:
+    def __init__(self, mind: Mind, request: Search, now: datetime, embedding: Embedding) -> None:
         self._mind, self._request = mind, request
         query = read_search(request.query, now.date(), mind.speakers)
         self.lead = Lead(
-            query, now, embed(query.gist) if query.spoken else None, breadth=max(BREADTH, 2 * request.limit)
+            query, now, embedding.vector(query.gist) if query.spoken else None, breadth=max(BREADTH, 2 * request.limit)
         )
         self.lines: tuple[str, ...] = (request.query,)
         with mind.store.reading() as db:

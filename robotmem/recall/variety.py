@@ -37,7 +37,7 @@ def one_per_source(found: Found, places: Rows, limit: int) -> list[int]:
 
 
 def other_angles_first(index: VectorIndex | None, found: Found, places: list[int], keep_repeats: bool) -> list[int]:
-    """Drops each near-duplicate of a better candidate. For a question it goes last, as its date or a number may differ."""
+    """Drops each near-duplicate of a better candidate, or puts it last: its date or a number in it may differ."""
     if not index or len(places) < 2:
         return places
     vectors = index.vectors(found.matches.rows[places])
