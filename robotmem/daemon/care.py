@@ -1,7 +1,6 @@
 """Goes through all the stores, in the daemon or in place of it."""
 
 import os
-from pathlib import Path
 
 from robotmem.daemon import failures
 from robotmem.daemon.people import People
@@ -22,13 +21,16 @@ def check(people: People, request: Check, thorough: bool = True) -> CheckReply:
             report.problem = failures.report("check", error).message
         report.set_aside = files.set_aside(path).exists()
         stores.append(report)
-    return CheckReply(stores=stores, disk=disk_problem(people.data_dir))
+    return CheckReply(stores=stores, disk=disk_problem(people))
 
 
-def disk_problem(data_dir: Path) -> str | None:
-    disk = os.statvfs(data_dir)
+def disk_problem(people: People) -> str | None:
+    data_dir, disk = people.data_dir, os.statvfs(people.data_dir)
     if disk.f_flag & os.ST_RDONLY:
         return f"the disk of {data_dir} is read-only"
     if disk.f_bavail * disk.f_frsize < RESERVE_BYTES:
         return f"the disk of {data_dir} is full, or nearly"
+    # After an error, ext4 stops taking writes and yet may not call itself read-only.
+    if any(person.store.refusing for person in people.held()):
+        return f"the disk of {data_dir} refused the latest write to a store"
     return None

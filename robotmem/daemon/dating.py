@@ -2,7 +2,6 @@
 
 import logging
 import threading
-import time
 
 from robotmem.daemon.background import Background
 from robotmem.daemon.clock import Clock
@@ -19,6 +18,7 @@ class Dating:
     def __init__(self, people: People, pace: Pace, clock: Clock) -> None:
         self._people, self._clock = people, clock
         self._last = clock.read()
+        self._stopping = threading.Event()
         self.background = Background("dating", people, pace, self._step)
 
     def note(self, person: Person, clock: dating.Reading) -> None:
@@ -29,9 +29,11 @@ class Dating:
     def watch(self) -> None:
         threading.Thread(target=self._watch, name="clock", daemon=True).start()
 
+    def stop(self) -> None:
+        self._stopping.set()
+
     def _watch(self) -> None:
-        while True:
-            time.sleep(LOOK_SECONDS)
+        while not self._stopping.wait(LOOK_SECONDS):
             old, new = self._last, self._clock.read()
             self._last, moved = new, new.booted - old.booted
             if abs(moved) > dating.SLACK_SECONDS or (old.is_set, old.trusted) != (new.is_set, new.trusted):

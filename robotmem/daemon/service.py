@@ -51,6 +51,7 @@ class Daemon:
     def stop(self) -> None:
         for background in self._backgrounds:
             background.stop()
+        self.dating.stop()
         self.models.worker.stop()
         self.people.close()
 

@@ -62,6 +62,8 @@ class Store:
         """True while readers may see a commit that `on_commit` has not yet passed on."""
         self.suspect = False
         """Set by an error that damage would explain."""
+        self.refusing = False
+        """True from a write that the disk refused until one that it takes."""
         self.closed = False
         self._writing = threading.RLock()
         self._readers_changed = threading.Condition()
@@ -95,7 +97,7 @@ class Store:
         except BaseException:
             db.close()
             raise
-        self._db, self._frozen = db, frozen
+        self._db, self._frozen, self.refusing = db, frozen, frozen
 
     def _touched(self, *values: object) -> None:
         row, erased = values
@@ -126,6 +128,9 @@ class Store:
             except SIGNS_OF_DAMAGE:
                 self.suspect = True
                 raise
+            except UNWRITABLE:
+                self.refusing = True
+                raise
 
     def _outermost(self, durable: bool, erases: bool) -> Iterator[apsw.Connection]:
         if self._frozen:
@@ -142,6 +147,7 @@ class Store:
                 self.announcing = self._db.total_changes() != before
             self._log_holds_erased |= bool(changes.erased)
             if self.announcing:
+                self.refusing = False
                 self._announce(changes)
         finally:
             self.announcing = False

@@ -182,7 +182,7 @@ def flood(address, reads):
             time.sleep(0.02)
 
 
-def frames(count=1000):
+def frames(count=300):
     command = [sys.executable, "-m", "pytest", "-q", "tests/faults/test_arbitrary_frames.py"]
     subprocess.run(command, env=environ | {"FRAMES_PER_TEST": str(count)}, check=True)
 

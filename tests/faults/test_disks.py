@@ -105,8 +105,10 @@ def test_a_disk_that_starts_refusing_writes_loses_no_part_of_what_it_took(own_da
     resource.prlimit(own_daemon.process.pid, resource.RLIMIT_FSIZE, (0, resource.RLIM_INFINITY))
     with refused("storage"):
         noor.says("One", "Two")
+    assert "refused" in " ".join(noor.status().problems)
     assert recalls(noor)
     resource.prlimit(own_daemon.process.pid, resource.RLIMIT_FSIZE, (resource.RLIM_INFINITY,) * 2)
     assert noor.memories("turn") == before
     noor.says("Three")
     assert noor.indexed().status().indexed == len(before) + 1
+    assert noor.status().problems == []

@@ -44,7 +44,7 @@ def status(daemon: Daemon, request: Status) -> StatusReply:
 
 
 def _storage_problems(daemon: Daemon, person: str | None) -> Iterator[str]:
-    if problem := care.disk_problem(daemon.settings.data_dir):
+    if problem := care.disk_problem(daemon.people):
         yield problem
     for file in files.set_aside_in(daemon.settings.data_dir):
         if person is None or file == files.set_aside(daemon.people.path(person)):
