@@ -5,6 +5,7 @@ import logging
 import os
 import signal
 import sys
+from typing import NoReturn
 
 from robotmem.config import Settings, socket_path
 from robotmem.daemon import systemd
@@ -21,7 +22,7 @@ log = logging.getLogger(__name__)
 SWITCH_SECONDS = 0.0002
 
 
-def serve(settings: Settings) -> None:
+def serve(settings: Settings) -> NoReturn:
     os.umask(0o077)
     sys.setswitchinterval(SWITCH_SECONDS)
     require_models(settings)
@@ -48,3 +49,6 @@ def serve(settings: Settings) -> None:
             systemd.notify("STOPPING=1")
             daemon.stop()
             socket.unlink(missing_ok=True)
+    # Python ends the remaining threads as it exits, and ending one inside onnxruntime aborts the process.
+    logging.shutdown()
+    os._exit(0)
