@@ -1,5 +1,6 @@
 """What the kernel says of a process."""
 
+from contextlib import suppress
 from os import sysconf
 from pathlib import Path
 
@@ -34,7 +35,11 @@ def cpu_seconds(pid):
 
 
 def open_files(pid):
-    return [file.resolve() for file in Path(f"/proc/{pid}/fd").iterdir()]
+    found = []
+    for descriptor in Path(f"/proc/{pid}/fd").iterdir():
+        with suppress(FileNotFoundError):  # closed meanwhile
+            found.append(descriptor.readlink())
+    return found
 
 
 def open_stores(pid):
