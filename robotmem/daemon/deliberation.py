@@ -3,8 +3,8 @@
 import threading
 import time
 from collections import deque
-from concurrent.futures import CancelledError
-from typing import Protocol
+from concurrent.futures import CancelledError, Future
+from typing import Any, Protocol
 
 from robotmem.daemon import failures
 from robotmem.daemon.models import Models
@@ -41,6 +41,9 @@ class Deliberation:
         self._models, self._pace = models, pace
         self._changed = threading.Condition()
         self._waiting: deque[tuple[Mind, Answer]] = deque(maxlen=MOST_REFLECTIONS_WAITING)
+        self._overtaken = False
+        """Whether a fresher turn has come since the second look under way began."""
+        self._reflecting: Future[Any] | None = None
         threading.Thread(target=self._reflect_forever, name="reflection", daemon=True).start()
 
     def deepen(
@@ -78,6 +81,9 @@ class Deliberation:
             with self._changed:
                 self._waiting.append((mind, answer))
                 self._changed.notify()
+                self._overtaken = True
+                if self._reflecting:
+                    self._reflecting.cancel()
 
     def _reflect_forever(self) -> None:
         while True:
@@ -89,6 +95,7 @@ class Deliberation:
     def _next(self) -> tuple[Mind, Answer]:
         with self._changed:
             self._changed.wait_for(lambda: self._waiting)
+            self._overtaken = False
             return self._waiting.pop()  # the freshest
 
     def _reflect(self, mind: Mind, answer: Answer) -> None:
@@ -103,9 +110,13 @@ class Deliberation:
         mind.short_term.remind(key, answer.after, thought.rows_to_offer(found))
 
     def _ask(self, job: Job[Result], priority: Priority, seconds: float) -> Result | None:
-        if seconds <= 0:
-            return None
-        future = self._models.worker.submit(job, priority)
+        with self._changed:
+            stale = priority is Priority.NEXT_TURN and self._overtaken
+            if seconds <= 0 or stale:
+                return None
+            future = self._models.worker.submit(job, priority)
+            if priority is Priority.NEXT_TURN:
+                self._reflecting = future
         try:
             return future.result(seconds)
         except (TimeoutError, WorkerError, CancelledError):

@@ -19,7 +19,7 @@ from robotmem.protocol.envelope import Done, RequestError
 from robotmem.protocol.recall import Context, ContextReply, Prefetch, Search, SearchReply
 from robotmem.protocol.shapes import Turn
 from robotmem.recall import uses
-from robotmem.recall.context import Recollection, standing_reply, write
+from robotmem.recall.context import Recollection, add_prompt, standing_reply
 from robotmem.recall.embedding import Embedding
 from robotmem.recall.query import normalise, prepare_to_read
 from robotmem.recall.search import Lookup
@@ -67,7 +67,7 @@ class Speech:
         now = self._now(person, request.at)
         reply = standing_reply(person.mind, request, now)
         reply.degraded = ["recall"]
-        write(reply, person.mind, request, now)
+        add_prompt(reply, person.mind, request, now)
         return reply
 
     def answer(self, request: Context, budget: Budget) -> ContextReply:
@@ -171,7 +171,7 @@ class Speech:
             and all(getattr(request, name) == getattr(answer.request, name) for name in _OPTIONS)
             and abs(now - answer.now.timestamp()) <= PREPARED_FOR_SECONDS
             and answer.before is mind.short_term.conversation(key, now)
-            and answer.spoken == normalise(request.text)
+            and answer.recollection.lead.query.spoken == normalise(request.text)
             and not any(request.turn in memory.sources for memory in answer.reply.memories)
         )
         return answer if fits else None

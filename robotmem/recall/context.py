@@ -8,28 +8,28 @@ import numpy as np
 from robotmem.config import RecallSettings
 from robotmem.protocol.recall import Context, ContextReply
 from robotmem.protocol.shapes import Memory
-from robotmem.recall import drift, ranking, variety
+from robotmem.recall import drift, variety
 from robotmem.recall.conversation import WINDOW_LINES, Conversation, Offer, Said
+from robotmem.recall.eligibility import eligible
 from robotmem.recall.embedding import Embedding
-from robotmem.recall.finding import Found, Lead, find, in_view, is_open, own_terms, robots_lines_wanted
-from robotmem.recall.matching import among
+from robotmem.recall.finding import Found, Lead, find, own_terms
 from robotmem.recall.mind import Mind
 from robotmem.recall.prompt import write_prompt
 from robotmem.recall.query import Intent, normalise, read_query
 from robotmem.recall.short_term import Answer, key_of
 from robotmem.recall.standing import may_show
 from robotmem.recall.surroundings import read_surroundings
-from robotmem.recall.table import CHANNELS, Rows
+from robotmem.recall.table import Rows
 from robotmem.recall.verdict import Choice, Limits, decide, in_order
 from robotmem.store.records import Record
 from robotmem.store.vectors import Vector
 
-# A memory that the robot passes over sinks a little each time, and then is left alone.
+# A memory that the robot passes over sinks a little each time.
 PASSED_OVER_PENALTY = 1.5
-MOST_TIMES_OFFERED = 3
 MOST_OFFERS_KEPT = 15
 MOST_LINGERING = 2
-SAYS_IT_ITSELF = 0.4
+# How many candidates are kept for each place, since some will turn out to repeat others.
+SPARES = 3
 
 
 class Recollection:
@@ -66,65 +66,62 @@ class Recollection:
 
     def contenders(self, found: Found) -> Rows:
         """The candidates that are worth the judge's time, best first."""
-        with self._mind.lock:
-            limits = self._limits(found)
+        limits = self._limits(found)
         return in_order(found, limits.asked if found.query.intent is Intent.RECALL else limits.unasked)
 
     def rows_to_offer(self, found: Found) -> list[int]:
-        with self._mind.lock:
-            choice = decide(found, self._limits(found), self._state.occasions)
+        choice = decide(found, self._limits(found), self._state.occasions)
         return list(found.matches.rows[choice.places[:MOST_LINGERING]].tolist())
 
     def answer(self, found: Found, degraded: list[str]) -> Answer:
         mind, request, now = self._mind, self._request, self.lead.now
-        with mind.lock:
-            limits = self._limits(found)
-            choice = decide(found, limits, self._state.occasions)
-            fresh = variety.one_per_source(found, choice.places, 3 * request.limit)
-            if choice.verdict != "ambiguous":
-                fresh = variety.other_angles_first(mind.vectors, found, fresh, keep_repeats=choice.asked)
+        limits = self._limits(found)
+        choice = decide(found, limits, self._state.occasions)
+        fresh = self._varied(found, choice)
         lingering = [] if choice.asked else self._lingering(found, limits, fresh)
         # What lingers takes the last place rather than none.
-        places = fresh[: request.limit - bool(lingering and request.limit > 2)] + lingering + fresh[request.limit - 1 :]
-        place_of = dict(zip(found.matches.rows[places].tolist(), places, strict=True))
-        with mind.store.reading() as db:
-            offered = variety.read_distinct(db, place_of, request.limit, self._may_offer)
+        room = request.limit - bool(lingering and request.limit > 2)
+        offered, places = self._read(found, fresh[:room] + lingering + fresh[room:])
 
-        def explain() -> list[dict[str, float]]:
-            return [found.explain(place_of[record.row]) for record in offered]
-
-        memories = [found.scored(self._shown(record), place_of[record.row], request.explain) for record in offered]
-        verdict = choice.verdict if choice.verdict == "ambiguous" else "recalled"
         reply = standing_reply(mind, request, now)
-        reply.verdict = verdict if offered else "unknown" if choice.asked else "quiet"
-        reply.memories, reply.degraded = memories, degraded
+        reply.verdict, reply.degraded = choice.verdict_with(len(offered)), degraded
+        reply.memories = [
+            found.scored(self._shown(record), place, request.explain)
+            for record, place in zip(offered, places, strict=True)
+        ]
         reply.recent = [self._shown(turn) for turn in self._around.recent]
         reply.follow_ups = [self._shown(plan) for plan in self._around.follow_ups]
-        write(reply, mind, request, now, self.lead.query.terms)
-        after = self._after(found, choice, offered, [place_of[record.row] for record in offered], lingering)
-        return Answer(request, reply, self.lead.query.spoken, now, self._version, self._state, after, self, explain)
+        add_prompt(reply, mind, request, now, self.lead.query.terms)
+        return Answer(
+            request=request,
+            reply=reply,
+            now=now,
+            version=self._version,
+            before=self._state,
+            after=self._after(found, choice, offered, places, lingering),
+            recollection=self,
+            explain=lambda: [found.explain(place) for place in places],
+        )
 
     def _limits(self, found: Found) -> Limits:
-        query, entries, mind = found.query, found.matches.entries, self._mind
-        anchors, outdated = entries["anchor"], ranking.is_outdated(entries, self.lead.now.timestamp())
-        asked = robots_lines_wanted(mind, query, found.matches)
-        if self._request.others_present:
-            asked &= ~entries["withheld"]
-        if self._around.own_rows:
-            asked &= ~among(anchors, self._around.own_rows)
-        if query.channel and is_open(query):
-            asked &= entries["channel"] == CHANNELS.index(query.channel)
-        visible = in_view(mind, self.lead, found.matches.turns)
-        if query.refers_back:  # the line that a pronoun points to is not what is asked for
-            asked &= ~visible | (found.matches.meaning >= SAYS_IT_ITSELF)
-        unasked = asked & ~outdated & ~entries["robots"] & ~visible
-        worn = [row for row, count in self._state.times_offered.items() if count >= MOST_TIMES_OFFERED]
-        if resting := self._around.resting + worn:
-            unasked &= ~variety.resembling(mind.vectors, found.matches.rows, resting)
-            unasked &= ~variety.resembling(mind.vectors, anchors, resting)
-        if not (query.past_tense or query.earlier or query.period):
-            asked &= ~outdated
-        return Limits(asked, unasked, self._settings.eagerness, mind.table.count)
+        may = eligible(self._mind, self.lead, found, self._around, self._state, self._request.others_present)
+        return Limits(may.asked, may.unasked, self._settings.eagerness, self._mind.table.count)
+
+    def _varied(self, found: Found, choice: Choice) -> list[int]:
+        places = variety.one_per_source(found, choice.places, SPARES * self._request.limit)
+        if choice.verdict == "ambiguous":  # the occasions are alike by definition
+            return places
+        with self._mind.lock:
+            return variety.other_angles_first(self._mind.vectors, found, places, keep_repeats=choice.asked)
+
+    def _read(self, found: Found, places: list[int]) -> tuple[list[Record], list[int]]:
+        """The first of these candidates that may be offered, and their places."""
+        if not places:
+            return [], []
+        place_of = dict(zip(found.matches.rows[places].tolist(), places, strict=True))
+        with self._mind.store.reading() as db:
+            offered = variety.read_distinct(db, place_of, self._request.limit, self._may_offer)
+        return offered, [place_of[record.row] for record in offered]
 
     def _vector_of(self, line: Said) -> Vector | None:
         if line.vector is not None:
@@ -160,7 +157,7 @@ class Recollection:
         state, seconds, rows = self._state, self.lead.now.timestamp(), found.matches.rows
         said = Said(False, self._request.text, seconds, vector=self.lead.vector)
         anchors = found.matches.entries["anchor"][places].tolist()
-        offers = tuple(Offer(record.id, record.text) for record in offered)
+        offers = tuple(Offer(record.row, record.id, record.text) for record in offered)
         return Conversation(
             at=seconds,
             utterances=(*state.utterances, said)[-WINDOW_LINES:] if self.worth_searching else state.utterances,
@@ -178,6 +175,6 @@ def standing_reply(mind: Mind, request: Context, now: datetime) -> ContextReply:
     return ContextReply(verdict="quiet", core_facts=facts)
 
 
-def write(reply: ContextReply, mind: Mind, request: Context, now: datetime, focus: tuple[str, ...] = ()) -> None:
+def add_prompt(reply: ContextReply, mind: Mind, request: Context, now: datetime, focus: tuple[str, ...] = ()) -> None:
     requests = mind.standing.standing_requests(now.timestamp(), request.others_present)
     reply.prompt = write_prompt(reply, requests, now.date(), focus, request.max_tokens)

@@ -1,6 +1,6 @@
 """What recall carries from one turn to the next. The values never change, so an answer can be prepared and dropped."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple, Self
 
@@ -28,6 +28,7 @@ class Said(NamedTuple):
 class Offer(NamedTuple):
     """A memory that was lately put before the robot."""
 
+    row: int
     id: str
     text: str
 
@@ -60,5 +61,5 @@ class Conversation:
         """Adds rows for the next turn only, behind those that are there."""
         return replace(self, working_set={**dict.fromkeys(rows, FAINTEST), **self.working_set})
 
-    def without_words(self) -> Self:
-        return replace(self, utterances=(), offers=())
+    def without_words(self, erased: Container[int]) -> Self:
+        return replace(self, utterances=(), offers=tuple(offer for offer in self.offers if offer.row not in erased))

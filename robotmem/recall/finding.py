@@ -121,11 +121,6 @@ def is_open(query: Query) -> bool:
     return query.intent is Intent.RECALL and not query.terms and not query.refers_back
 
 
-def robots_lines_wanted(mind: Mind, query: Query, matches: Matches) -> Mask:
-    named = among(matches.entries["speaker"], mind.speaker_numbers(query.speakers)) if query.speakers else False
-    return np.asarray(~matches.entries["robots"] | named | (query.about_robot and query.intent is Intent.RECALL))
-
-
 def _asked_about(mind: Mind, query: Query, matches: Matches) -> Floats:
     robots, speakers = matches.turns["robots"], matches.turns["speaker"]
     if not query.speakers:
@@ -147,7 +142,9 @@ def _worth_a_look(mind: Mind, lead: Lead) -> Rows:
         start, end = ranking.span(query.period, lead.now)
         fitting = ((entries["at"] >= start) & (entries["at"] < end)) | ranking.happened_in(query.period, entries)
     elif query.intent is Intent.ADVICE:
-        fitting = ranking.has(entries, Trait.PREFERENCE) & ~entries["robots"]
+        fitting = (ranking.has(entries, Trait.PREFERENCE) & ~entries["robots"]) | (
+            entries["importance"] >= ranking.WEIGHTY
+        )
     elif is_open(query):
         latest = np.flatnonzero(entries["live"])[-MOST_SUGGESTED // 3 :]
         important = np.flatnonzero(entries["kind"] != TURN)

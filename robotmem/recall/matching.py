@@ -73,6 +73,8 @@ class Matches:
     """How telling the query's terms are, all together."""
     known: float
     """The share of the query's terms, by rarity, that anyone has ever said."""
+    familiar_name: bool
+    """Whether the query holds a name that has been said."""
     strange_name: bool
     """Whether the query holds a name that nobody has ever said."""
 
@@ -115,6 +117,7 @@ def match(table: Table, index: VectorIndex | None, cue: Cue, only: Mask | None =
         opening=(window[2] == 0) * np.float32(0.5) + (table.before[table.before[window[2]]] == 0) * np.float32(0.5),
         rarity=float(rarities[said].sum()),
         known=float(shares[said].sum()),
+        familiar_name=any(term.is_name and len(term.rows) for term in terms),
         strange_name=any(term.is_name and not len(term.rows) for term in terms),
     )
 

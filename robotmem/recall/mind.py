@@ -85,7 +85,7 @@ class Mind:
             self.table.apply(changed, fresh)
             self.standing, self.speakers = standing, self._name_speakers()
             if changes and (changes.erased or not self.store.profile.enabled):
-                self.short_term.drop_words()
+                self.short_term.drop_words(changes.erased)
             if self._embedder != self.store.profile.embedder:
                 self._embedder, self.vectors = self.store.profile.embedder, None
             self._note_vectors(changed)

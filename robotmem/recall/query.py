@@ -42,6 +42,8 @@ class Query:
     speakers: tuple[str, ...]
     """The speakers that it names."""
     about_robot: bool
+    about_asking: bool
+    """Asks what they asked before."""
     period: Period | None
     channel: Channel | None
     asks_when: bool
@@ -97,13 +99,16 @@ _ROBOTS_WORDS = re.compile(
     r"|gave|made up)\b"
     r"|\b(?:was|were) your (?:\w+ )?(?:advice|suggestions?|ideas?|answers?|recommendations?|tips?|jokes?|story)\b"
 )
+_ABOUT_ASKING = re.compile(r"\b(?:did i ask|i asked|was i asking|was my (?:last )?question)\b")
 _ONE_OCCASION = re.compile(
     rf"\b(?:(?:that|the) (?:one )?(?:time|day|night|trip)|remember when) (?:when )?(?!(?:i|we) {_SAY})(?:i|we"
     rf"|my|at|in|with)\b"
 )
 _PRONOUN = re.compile(r"\b(?:he|she|him|her|his|they|them|their|it|its|there|those|that one|(?:that|this)$)\b")
 _FOLLOW_UP = re.compile(r"^(?:and|what about|how about|what else|which one|why|how come|tell me more|then what)\b")
-_PAST = re.compile(r"\b(?:did|was|were|had|has|have|been|ago|remember|recall)\b")
+_PAST = re.compile(
+    r"\b(?:did|was|were|had|been|ever|ago|remember (?:when|that time))\b|\b(?:has|have) \w+ \w+(?:ed|en|ne)\b"
+)
 _EARLIER = re.compile(r"\b(?:before|used? to|previous(?:ly)?|earlier|former(?:ly)?|old|originally|back then)\b")
 _ASKS_WHEN = re.compile(
     r"\b(?:^when|when (?:did|was|were|is|are|do|does|will)|how long|(?:what|which) (?:year|month|day|date))\b"
@@ -164,6 +169,7 @@ def read_query(text: str, today: date, speakers: Collection[str], intent: Intent
         ),
         speakers=named,
         about_robot=about_robot,
+        about_asking=bool(_ABOUT_ASKING.search(spoken)),
         period=period,
         channel=channel,
         asks_when=bool(_ASKS_WHEN.search(spoken)),

@@ -8,7 +8,7 @@ import numpy as np
 
 from robotmem.recall.matching import Floats, Mask, Matches
 from robotmem.recall.query import Intent, Query
-from robotmem.recall.table import TURN, Entries
+from robotmem.recall.table import FACT, TURN, Entries
 from robotmem.text.dates import Period
 from robotmem.text.traits import Trait
 
@@ -48,6 +48,9 @@ RELEVANT_HALF_LIFE = 30 * DAY
 # People tell of a thing in the days after it, and plan it in the days before.
 NAMED_TIME_FADE = 7 * DAY
 VAGUE_DAYS = 40
+# A fact of this importance, such as a diet or an allergy, bears on advice however it was worded.
+WEIGHTY = 0.8
+LASTING = 2.5
 
 
 @dataclass(frozen=True)
@@ -63,25 +66,24 @@ class Situation:
 def parts(query: Query, matches: Matches, situation: Situation) -> Floats:
     """One row for each of `WEIGHTS`, before weighting, and one column for each candidate."""
     entries, turns, now = matches.entries, matches.turns, situation.now.timestamp()
-    traits = turns["traits"]
     dated = (entries["first_day"] > 0) | (turns["first_day"] > 0)
     outdated = is_outdated(entries, now)
     values = {
         "meaning": matches.meaning,
         "words": matches.near_words / max(matches.known, 1e-9) * math.sqrt(matches.rarity),
         "neighbours": matches.neighbour_meaning,
-        "answers": matches.previous_meaning * has(matches.previous, Trait.QUESTION),
+        "answers": matches.previous_meaning * is_question(matches.previous),
         "conversation": _best_in_conversation(turns["conversation"], matches.meaning + 0.3 * matches.own_words),
         "speaker": situation.about,
         "named_time": closeness(query.period, entries, situation.now) if query.period else 0,
         "dated": dated,
         "dates_it": dated if query.asks_when else 0,
-        "first_person": traits & Trait.FIRST_PERSON.value > 0,
-        "question": traits & Trait.QUESTION.value > 0,
+        "first_person": has(turns, Trait.FIRST_PERSON),
+        "question": is_question(turns),
         "tells_nothing": tells_nothing(entries),
         "opening": matches.opening,
         "topic": matches.topic * situation.topic_share,
-        "taste": is_taste(matches) if query.intent is Intent.ADVICE else 0,
+        "taste": taste(matches) if query.intent is Intent.ADVICE else 0,
         "importance": entries["importance"] - 0.5,
         "formed": np.exp2(-np.abs(now - entries["at"]) / FORMED_HALF_LIFE),
         "last_relevant": np.exp2(-np.abs(now - entries["renewed"]) / RELEVANT_HALF_LIFE),
@@ -107,12 +109,20 @@ def has(entries: Entries, trait: Trait) -> Mask:
     return np.asarray(entries["traits"] & trait.value > 0)
 
 
+def is_question(entries: Entries) -> Mask:
+    return has(entries, Trait.QUESTION)
+
+
 def tells_nothing(entries: Entries) -> Mask:
     return np.asarray(has(entries, Trait.TELLS_NOTHING) & (entries["kind"] == TURN))
 
 
-def is_taste(matches: Matches) -> Mask:
-    return has(matches.turns, Trait.PREFERENCE) | has(matches.entries, Trait.PREFERENCE)
+def taste(matches: Matches) -> Floats:
+    """1 for what is worded as a like or dislike. More once learning has found it to be lasting, by its importance."""
+    entries = matches.entries
+    worded = has(matches.turns, Trait.PREFERENCE) | has(entries, Trait.PREFERENCE)
+    lasting = (entries["kind"] == FACT) & (worded | (entries["importance"] >= WEIGHTY))
+    return np.asarray(np.where(lasting, 1 + LASTING * entries["importance"], worded), np.float32)
 
 
 def is_outdated(entries: Entries, now: float) -> Mask:

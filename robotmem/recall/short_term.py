@@ -2,7 +2,7 @@
 
 import threading
 from collections import OrderedDict, deque
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from dataclasses import dataclass
 from datetime import datetime
 from typing import TYPE_CHECKING, TypeVar
@@ -37,7 +37,6 @@ class Answer:
 
     request: Context
     reply: ContextReply
-    spoken: str
     now: datetime
     version: int
     """Of the mind."""
@@ -94,7 +93,7 @@ class ShortTerm:
         with self.lock:
             self._conversations.pop((conversation, ""), None)
 
-    def drop_words(self) -> None:
+    def drop_words(self, erased: Container[int]) -> None:
         """Any of it may repeat what was just erased. Row numbers say nothing, so the working sets stay."""
         with self.lock:
             self.erasures += 1
@@ -102,7 +101,7 @@ class ShortTerm:
             self.prepared.clear()
             self._vectors.clear()
             for key, state in self._conversations.items():
-                self._conversations[key] = state.without_words()
+                self._conversations[key] = state.without_words(erased)
 
 
 def _put(latest: OrderedDict[K, V], key: K, value: V, most: int) -> None:

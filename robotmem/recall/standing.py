@@ -15,6 +15,7 @@ from robotmem.text.terms import terms
 MOST_CORE_FACTS = 24
 MOST_PER_KEY = 6
 MOST_REQUESTS = 8
+MOST_READ = 100
 # After this it would be odd to ask.
 FOLLOW_UP_FOR = timedelta(days=14)
 # Those that can keep a child safe come first, because a short prompt drops the last.
@@ -64,15 +65,15 @@ def _current(kept: Iterable[Record], now: float, others_present: bool) -> Iterat
 
 
 def read_standing(db: apsw.Connection) -> Standing:
-    kept = records.select(
-        db,
-        """WHERE (core_key IS NOT NULL OR plan OR kind = 'self')
-        AND (status = 'active' OR (plan AND status = 'expired')) ORDER BY at DESC""",
-    )
+    def newest(condition: str) -> list[Record]:
+        # The first part is the condition of the partial index, which SQLite needs in order to use it.
+        where = f"WHERE (core_key IS NOT NULL OR plan OR kind = 'self') AND {condition}"
+        return records.select(db, f"{where} ORDER BY at DESC LIMIT ?", MOST_READ)
+
     standing = Standing(
-        core=[record for record in kept if record.core_key and record.core_value],
-        requests=[record for record in kept if record.kind == "self"],
-        plans=[record for record in kept if record.plan],
+        core=newest("status = 'active' AND core_key IS NOT NULL AND core_value IS NOT NULL"),
+        requests=newest("status = 'active' AND kind = 'self'"),
+        plans=newest("status IN ('active', 'expired') AND plan"),
     )
     for phrase, name in db.execute("SELECT phrase, name FROM aliases"):
         for said, meant in ((terms(phrase), terms(name)), (terms(name), terms(phrase))):

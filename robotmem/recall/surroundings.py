@@ -10,7 +10,7 @@ from robotmem.protocol.recall import Context
 from robotmem.recall.conversation import WINDOW_LINES, Conversation, Said
 from robotmem.recall.mind import Mind
 from robotmem.recall.query import normalise
-from robotmem.recall.standing import Standing, may_show
+from robotmem.recall.standing import may_show
 from robotmem.recall.table import CHANNELS
 from robotmem.store import records, talk
 from robotmem.store.records import Record
@@ -60,27 +60,27 @@ def read_surroundings(
         own_rows.append(stored[-1].row)
     if lines and _is_utterance(lines[-1].by_robot, lines[-1].text, request):
         lines.pop()
+    plans = mind.standing.due_plans(now.date(), request.others_present)
     return Surroundings(
         conversation=conversation,
         window=[line for line in lines if line.row not in own_rows][-WINDOW_LINES:],
         own_rows=own_rows,
         recent=[turn for turn in _recent(db, mind, request, seconds) if turn.row not in own_rows],
-        follow_ups=open_plans(db, mind.standing, now, request.others_present)[:MOST_FOLLOW_UPS],
+        follow_ups=_open_plans(db, plans, now)[:MOST_FOLLOW_UPS],
         resting=talk.used_rows(db, seconds - 60 * settings.rest_minutes, seconds, settings.rest_turns),
     )
 
 
-def open_plans(db: apsw.Connection, standing: Standing, now: datetime, others_present: bool = False) -> list[Record]:
-    """Plans whose day has come, and that the robot has not spoken of since."""
-    found = []
-    for plan in standing.due_plans(now.date(), others_present):
-        assert plan.happened_first
-        due = max(
-            datetime.combine(plan.happened_first, time(), now.tzinfo).timestamp(), plan.at + FOLLOW_UP_AFTER_SECONDS
-        )
-        if due <= now.timestamp() and not talk.was_used(db, plan, due, now.timestamp()):
-            found.append(plan)
-    return found
+def _open_plans(db: apsw.Connection, plans: list[Record], now: datetime) -> list[Record]:
+    """Those that are due, and that the robot has not spoken of since they were."""
+    due = [(plan, since) for plan in plans if (since := _due(plan, now)) <= now.timestamp()]
+    used = talk.last_used(db, min(since for _, since in due), now.timestamp()) if due else {}
+    return [plan for plan, since in due if all(used.get(id, since - 1) < since for id in (plan.id, *plan.sources))]
+
+
+def _due(plan: Record, now: datetime) -> float:
+    assert plan.happened_first
+    return max(datetime.combine(plan.happened_first, time(), now.tzinfo).timestamp(), plan.at + FOLLOW_UP_AFTER_SECONDS)
 
 
 def _unobserved(state: Conversation, stored: list[Record]) -> list[Said]:

@@ -15,7 +15,7 @@ Entries = NDArray[Any]
 
 KINDS: tuple[Kind, ...] = get_args(Kind)
 CHANNELS: tuple[Channel, ...] = get_args(Channel)
-TURN = KINDS.index("turn")
+TURN, FACT = KINDS.index("turn"), KINDS.index("semantic")
 
 # A thread of texts may run for years under one name; after this much silence a turn no longer answers the one before.
 NEIGHBOUR_GAP_SECONDS = 6 * 3600

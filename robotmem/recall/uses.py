@@ -18,7 +18,7 @@ def completed(mind: Mind, turn: Turn, now: float) -> Turn:
     state = mind.short_term.conversation(key_of(turn), said.timestamp())
     just_said = state.utterances[-1].text if state.utterances else ""
     # A plan has been asked about even if the person was the first to bring it up.
-    plans = [Offer(plan.id, without_time(plan.text)) for plan in mind.standing.due_plans(said.date(), False)]
+    plans = [Offer(plan.row, plan.id, without_time(plan.text)) for plan in mind.standing.due_plans(said.date(), False)]
     name = profile.name or ""
     used = drawn_on(turn.text, state.offers, f"{just_said} {name}") + drawn_on(turn.text, plans, name)
     return turn.model_copy(update={"used": list(dict.fromkeys(used))})

@@ -12,7 +12,6 @@ from robotmem.recall.finding import Found, is_open
 from robotmem.recall.matching import NO_ROWS, Floats, Mask
 from robotmem.recall.query import Intent
 from robotmem.recall.table import TURN, Rows
-from robotmem.text.traits import Trait
 
 # The evidence that a memory needs, on the scale of a cosine, at the default eagerness.
 FLOORS = {
@@ -20,20 +19,19 @@ FLOORS = {
     "general_answer": 0.75,  # to a question that may not be about them at all
     "turn": 0.50,  # unasked; most turns are passing talk, and some will match anything
     "learned": 0.50,
-    "kept": 0.28,  # unasked, but somebody chose to keep it
+    "kept": 0.27,  # unasked, but somebody chose to keep it
     "taste": 0.21,  # a like or dislike, when advice is wanted
 }
 # Eagerness 0 raises every floor by this share and 1 lowers it.
 EAGERNESS_SWING = 0.4
-# The best of many chance matches is better than the best of few.
-PER_DOUBLING = 0.012
+# The best of many chance matches is better than the best of few, so floors rise by this share.
+PER_DOUBLING = 0.025
 USUAL_COUNT = 500
 STRANGE_NAME_PENALTY = 0.15
 # Once one memory has cleared its floor, others may join it if they are this near.
 COMPANION_SHARE = 0.75
 ANSWER_COMPANION_SHARE = 0.55
 COMPANION_SCORE_GAP = 4.0
-LEAST_CONFIDENCE_UNASKED = 0.5
 SAME_OCCASION_SECONDS = 12 * 3600
 
 _FIRST = re.compile(r"\b(?:first|earliest|oldest)\b")
@@ -48,10 +46,16 @@ class Choice:
     asked: bool = False
     occasions: Rows = field(default_factory=lambda: NO_ROWS)
 
+    def verdict_with(self, offered: int) -> Verdict:
+        """Once it is known how many memories the reply holds, lingering ones included."""
+        if not offered:
+            return "unknown" if self.asked else "quiet"
+        return "ambiguous" if self.verdict == "ambiguous" else "recalled"
+
 
 @dataclass(frozen=True)
 class Limits:
-    """Which candidates may be offered."""
+    """Which candidates may be offered, and on what evidence."""
 
     asked: Mask
     unasked: Mask
@@ -71,7 +75,8 @@ def decide(found: Found, limits: Limits, occasions: tuple[int, ...]) -> Choice:
         return Choice("quiet")
     if intent is Intent.RECALL:
         return _answer(found, limits, "answer") or Choice("unknown", asked=True)
-    if intent is Intent.QUESTION and (choice := _answer(found, limits, "general_answer")):
+    floor = "answer" if found.matches.familiar_name else "general_answer"
+    if intent is Intent.QUESTION and (choice := _answer(found, limits, floor)):
         return choice
     return _volunteer(found, limits)
 
@@ -84,7 +89,7 @@ def in_order(found: Found, among: Mask) -> Rows:
 def _support(found: Found) -> Floats:
     """How well each candidate answers the question. A reply is read with the question before it."""
     matches = found.matches
-    replies = ranking.has(matches.previous, Trait.QUESTION) & (matches.previous["robots"] != matches.turns["robots"])
+    replies = ranking.is_question(matches.previous) & (matches.previous["robots"] != matches.turns["robots"])
     meaning = np.maximum(_meaning(found), 0.8 * matches.previous_meaning * replies)
     support = meaning + 0.5 * np.where(replies, matches.near_words, matches.own_words) + 0.3 * found.part("named_time")
     return np.asarray(support - STRANGE_NAME_PENALTY * matches.strange_name, np.float32)
@@ -96,12 +101,10 @@ def _meaning(found: Found) -> Floats:
 
 
 def _answer(found: Found, limits: Limits, floor: str) -> Choice | None:
-    # Having asked a question before is no answer to it.
-    telling = limits.asked & (~ranking.tells_nothing(found.matches.entries) | found.query.about_robot)
     if is_open(found.query):
-        places = in_order(found, telling & (found.part("named_time") >= 1 if found.query.period else True))
+        places = in_order(found, limits.asked & (found.part("named_time") >= 1 if found.query.period else True))
         return Choice("recalled", places, asked=True) if len(places) else None
-    places, support = in_order(found, telling), _support(found)
+    places, support = in_order(found, limits.asked), _support(found)
     if not len(places) or support[places[:5]].max() < limits.floor(floor):
         return None
     if found.query.one_occasion and len(rivals := _rivals(found, places, support)) > 1:
@@ -152,9 +155,9 @@ def _volunteer(found: Found, limits: Limits) -> Choice:
     floors = np.where(entries["kind"] == TURN, limits.floor("turn"), limits.floor("learned"))
     floors[entries["kept"]] = limits.floor("kept")
     if found.query.intent is Intent.ADVICE:
-        floors[ranking.is_taste(matches)] = limits.floor("taste")
-    floors += PER_DOUBLING * math.log2(max(limits.count, 50) / USUAL_COUNT)
-    fit = limits.unasked & ~ranking.tells_nothing(entries) & (matches.turns["confidence"] >= LEAST_CONFIDENCE_UNASKED)
-    if not (fit & (evidence >= floors)).any():
+        taste = ranking.taste(matches)
+        floors[taste > 0] = limits.floor("taste") / np.sqrt(taste[taste > 0])
+    floors *= 1 + PER_DOUBLING * math.log2(max(limits.count, 50) / USUAL_COUNT)
+    if not (limits.unasked & (evidence >= floors)).any():
         return Choice("quiet")
-    return Choice("recalled", in_order(found, fit & (evidence >= COMPANION_SHARE * floors)))
+    return Choice("recalled", in_order(found, limits.unasked & (evidence >= COMPANION_SHARE * floors)))

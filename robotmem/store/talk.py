@@ -1,7 +1,5 @@
 """Reads what has lately been said and used."""
 
-import json
-
 import apsw
 
 from robotmem.protocol.shapes import Channel
@@ -32,21 +30,18 @@ def said_on(db: apsw.Connection, channel: Channel, since: float, until: float, c
 
 def used_rows(db: apsw.Connection, since: float, now: float, within_turns: int) -> list[int]:
     """What the robot drew on since a moment and within some turns, with the turns behind it."""
-    uses = db.execute(
-        "SELECT at, used FROM memories WHERE used IS NOT NULL AND at > ? AND at <= ?", (since, now)
-    ).fetchall()
-    if not uses:
+    if not (uses := last_used(db, since, now)):
         return []
     cutoff = db.execute(
         "SELECT at FROM memories WHERE at <= ? AND kind = 'turn' ORDER BY at DESC LIMIT 1 OFFSET ?", (now, within_turns)
     ).get
-    ids = as_list({id for at, used in uses if cutoff is None or at > cutoff for id in json.loads(used)})
+    ids = as_list(id for id, at in uses.items() if cutoff is None or at > cutoff)
     query = f"SELECT row, coalesce(turn, row) FROM memories LEFT JOIN sources ON memory = row WHERE id {IN_LIST}"
     return list({row for pair in db.execute(query, (ids,)) for row in pair})
 
 
-def was_used(db: apsw.Connection, record: Record, since: float, now: float) -> bool:
-    query = (
-        f"""SELECT 1 FROM memories, json_each(used) WHERE used IS NOT NULL AND at BETWEEN ? AND ? AND value {IN_LIST}"""
-    )
-    return any(db.execute(query, (since, now, as_list([record.id, *record.sources]))).fetchall())
+def last_used(db: apsw.Connection, since: float, now: float) -> dict[str, float]:
+    """When the robot last drew on each memory, by its id."""
+    query = """SELECT value, max(at) FROM memories, json_each(used)
+        WHERE used IS NOT NULL AND at BETWEEN ? AND ? GROUP BY value"""
+    return dict(db.execute(query, (since, now)))

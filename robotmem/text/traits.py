@@ -23,6 +23,10 @@ _OPENS_QUESTION = re.compile(
     r"|(?:when )?(?:am|is|are|was|were|do|does|did|have|has|can|could|will|would|should|shall|may)(?:n'?t)? "
     r"(?:i|you|we|he|she|they|it|there|my|your|our|the|that|this)\b)"
 )
+_TELLS_BY_ASKING = re.compile(
+    r"(?:(?:and|but|so|oh|hey) )*(?:(?:did you know|can you believe|guess what|did i (?:tell you|mention)) (?:that )?)?"
+    r"(?:i|we|my|our)\b"
+)
 _PREFERENCE = re.compile(
     r"\b(?:i|we)(?:'\w+)?(?: \w+(?:'t)?){0,3}? "
     r"(?:like|love|enjoy|prefer|adore|hate|dislike|detest|avoid|refuse|rather|stand|never|only|always|fan|into|"
@@ -34,7 +38,7 @@ _OPENS_COMMAND = re.compile(
     r"(?:(?:and|now|so|oh|hey|ok|okay|please|just|don'?t|(?:can|could|will|would) you) )*"
     r"(?:turn|switch|play|pause|resume|stop|start|set|cancel|skip|repeat|open|close|raise|lower|dim|mute|speak|say|spell|"
     r"sing|dance|read|show|tell|give|bring|take|put|make|come|go|move|look|listen|wait|hang|hold|be|wake|call|count)\b"
-    r"(?! (?:is|was|are|were)\b)"
+    r"(?!(?: (?!me )[\w']+){0,3} (?:is|was|are|were|has|went|starts)\b)"  # "dance class is at five"
 )
 _PLEASANTRIES = frozenset(
     terms(
@@ -60,13 +64,19 @@ def is_pleasantry(found: list[str]) -> bool:
     return _PLEASANTRIES.issuperset(found)
 
 
+def _carries_news(spoken: str, asks: bool) -> bool:
+    """A question or a command can: "did you know I can whistle", "I won, didn't I?", "tell Mum that I passed"."""
+    if asks:
+        return bool(_TELLS_BY_ASKING.match(spoken))
+    return not opens_command(spoken) or " i " in spoken.replace("'", " ")
+
+
 def traits(text: str) -> Trait:
     asks, statements = False, []
     for sentence in _SENTENCE.findall(text):
         if spoken := " ".join(words(sentence)):
             asks = sentence[-1] in "?？" or (sentence[-1] not in ".!。" and opens_question(spoken))
-            # A command may carry news: "tell Mum that I passed".
-            if not asks and (not opens_command(spoken) or " i " in spoken.replace("'", " ")):
+            if _carries_news(spoken, asks):
                 statements.append(spoken)
     stated = " . ".join(statements)
     found = Trait.QUESTION if asks else Trait(0)

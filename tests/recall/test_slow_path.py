@@ -1,4 +1,6 @@
-from tests.harness import texts, wait_until
+import time
+
+from tests.harness import texts
 
 
 def test_deep_recall_is_judged(noor_with_llm):
@@ -28,13 +30,12 @@ def test_without_the_llm_deep_recall_names_what_it_skipped(noor):
 def test_a_second_look_serves_the_next_turn(noor_with_llm):
     noor = noor_with_llm
     noor.says("I paddled a red kayak across the bay.", "I capsized a yellow canoe in the bay.")
-    noor.settled().on(5)
-    days = iter(range(5, 10_000))
+    noor.settled()
 
-    def next_turn_has_what_the_first_left_out():
-        first = noor.on(next(days)).asks("I'd like to take a kayak or a canoe out on the bay.", limit=1)
-        noor.asks("We could swim.", deep=True, conversation="aside", budget_ms=120_000)  # gives the second look time
-        noor.search(query="bay", deep=True)
-        return len({memory.id for memory in first.memories + noor.asks("My pen leaks.").memories}) > 1
+    def offered_in_two_turns(day, pause):
+        first = noor.on(day).asks("I'd like to take a kayak or a canoe out on the bay.", limit=1)
+        time.sleep(pause)
+        return len(first.memories), len(noor.asks("My pen leaks.").memories)
 
-    wait_until(next_turn_has_what_the_first_left_out)
+    # The first turn had room for one memory, so only a second look can have put another in the working set.
+    assert any(offered_in_two_turns(5 + attempt, 2**attempt) == (1, 2) for attempt in range(7))

@@ -32,6 +32,21 @@ def test_a_question_is_answered_in_other_words_than_its_own(noor):
     assert reply.memories[0].sources == [said]
 
 
+def test_an_earlier_question_or_command_is_given_when_that_is_what_is_asked(noor):
+    noor.says("How do volcanoes form?", "Play the penguin song.")
+    assert "form" in texts(noor.on(2).asks("What did I ask you about volcanoes?").memories)
+    assert "penguin" in texts(noor.asks("Which song did I want you to play?").memories)
+
+
+def test_what_no_longer_holds_is_given_only_for_earlier_times(noor):
+    noor.says("I live in Porto.")
+    noor.on(30).says("I live in Braga now.")
+    noor.settled().on(40)
+    for question in ["Where do I live?", "Do you remember where I live?"]:
+        assert "Porto" not in noor.asks(question).prompt
+    assert "Porto" in noor.asks("Where did I use to live?").memories[0].text
+
+
 def test_a_short_answer_is_found_by_its_question(noor):
     noor.hears("Which planet would you most like to visit?")
     [said] = noor.says("Neptune, I think.")

@@ -57,6 +57,10 @@ def test_only_what_may_be_a_name_is_indexed_by_sound():
         ("Thanks, goodbye!", Trait.TELLS_NOTHING),
         ("Tell Dad that I found the key.", Trait.FIRST_PERSON),
         ("Was that ever a long day.", Trait(0)),
+        ("did you know my hamster can swim", Trait.FIRST_PERSON | Trait.QUESTION),
+        ("I came second, isn't that good?", Trait.FIRST_PERSON | Trait.QUESTION),
+        ("Did I tell you about my hamster?", Trait.QUESTION | Trait.TELLS_NOTHING),
+        ("Dance class is at five.", Trait(0)),
         ("", Trait.TELLS_NOTHING),
     ],
 )
