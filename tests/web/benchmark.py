@@ -88,9 +88,11 @@ def measure(daemon):
             for route in ("", "/timeline", "/graph"):
                 url = memories_of(size) + route
                 timed(f"`GET …/memories{route}`", size, lambda url=url: web.http.get(url).raise_for_status())
+    print("Milliseconds: the median, and the slowest.")
     print("| Step |", " | ".join(f"{turns:,} turns, {kept:,} memories" for turns, kept in SIZES.values()), "|")
     for name, by_size in times.items():
-        print(f"| {name} |", " | ".join(f"{median(seconds) * 1000:.0f} ms" for seconds in by_size.values()), "|")
+        cells = (f"{median(each) * 1000:.0f} ({max(each) * 1000:.0f})" for each in by_size.values())
+        print(f"| {name} |", " | ".join(cells), "|")
 
 
 # Playwright's own waiting backs off, which would round the times up.
