@@ -69,7 +69,7 @@ class Mending:
                 if (condition := checks.condition(path)) == "sound" and not even_if_sound:
                     return False
                 self._close(path)
-                replacing.rebuild(path, damaged=condition == "damaged")
+                replacing.rebuild(path, condition == "damaged", person)
             finally:
                 del self._rebuilding_since[path]
         log.warning("store.rebuilt file=%s condition=%s", path.name, condition)

@@ -2,6 +2,7 @@
 
 import heapq
 import os
+import select
 import time
 from collections import deque
 from collections.abc import Callable
@@ -35,6 +36,9 @@ from robotmem.protocol.recall import Context, ContextReply, Prefetch, Search
 MAX_FRAME_BYTES = 64 << 20
 QUEUED_PER_CLIENT = 64
 MOST_ENVELOPE_FRAMES = 8
+# Refusing a flood at full speed would take the interpreter from those who are being served. With this pause, ZeroMQ
+# holds the flood back. It reads from clients in turn, so another's request waits for one pause per flooder.
+REFUSAL_PAUSE_SECONDS = 0.001
 
 Outcome = Output | RequestError
 
@@ -124,6 +128,7 @@ class Server:
 
     def _queue(self, call: Call, lane: Lane, request: Request[Any], work: Callable[[], Output]) -> None:
         if not self._pools[lane].offer(call.envelope[0], partial(self._perform, call, request.op, work)):
+            select.select([self._bell], [], [], REFUSAL_PAUSE_SECONDS)
             raise RequestError("busy", "too many requests are waiting; slow down and try again")
 
     def _perform(self, call: Call, op: str, work: Callable[[], Output]) -> None:

@@ -43,7 +43,7 @@ def require_room(path: Path) -> None:
         raise StorageError("the disk has no room to rebuild the store")
 
 
-def rebuild(path: Path, damaged: bool) -> None:
+def rebuild(path: Path, damaged: bool, person: str | None = None) -> None:
     """Copies what can be read and indexes it afresh. A damaged file is set aside."""
     with files.successor(path, "salvaged" if damaged else "rebuilt") as new:
         new.pragma("foreign_keys", "off")
@@ -56,6 +56,8 @@ def rebuild(path: Path, damaged: bool) -> None:
         new.pragma("foreign_keys", "on")
         with atomically(new):
             whole &= not _drop_dangling(new)
+            # Turns that outlive the profile must still be listed as somebody's, so that they can be reviewed.
+            new.execute("UPDATE profile SET person = ? WHERE person IS NULL AND (SELECT 1 FROM memories)", (person,))
             _start_afresh(new, relearn=not whole, resync=damaged or not whole)
 
 

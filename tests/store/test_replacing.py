@@ -59,6 +59,12 @@ def test_whichever_page_is_ruined_the_salvage_is_sound_and_invents_nothing(path,
             pass
 
 
+def test_without_its_profile_a_store_keeps_its_turns_but_not_its_consent(path):
+    overwrite(path, pages_of(path, "profile")[0])
+    replacing.rebuild(path, damaged=True, person="noor")
+    assert (ask(path, "SELECT person, enabled FROM profile"), ask(path, TEXTS)) == ([("noor", 0)], LINES)
+
+
 def test_a_file_cut_short_yields_what_is_left(path):
     os.truncate(path, (max(pages_of(path, "memories")) - 1) * 4096)
     assert checks.condition(path) == "damaged"
