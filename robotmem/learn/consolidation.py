@@ -27,7 +27,9 @@ NOW = "coalesce(?, (SELECT at FROM memories WHERE kind = 'turn' AND NOT doubtful
 
 _CHANNELS: dict[Channel, str] = {"robot": "in person", "text": "by text", "phone": "on the phone"}
 _MOODS = {1: "in good spirits", -1: "in low spirits"}
-_EPISODES = "kind = 'episodic' AND origin = 'learned' AND category != 'summary' AND NOT private AND NOT plan"
+# A memory that borrows words from another turn is left out, since a summary answers only to its own sources.
+_SELF_CONTAINED = "origin = 'learned' AND NOT EXISTS (SELECT 1 FROM claims WHERE memory = memories.row AND leans_on)"
+_EPISODES = f"kind = 'episodic' AND category != 'summary' AND NOT private AND NOT plan AND {_SELF_CONTAINED}"
 _DUE = """FROM unconsolidated WHERE ?1 OR ended OR conversation IS NOT (
     SELECT conversation FROM memories WHERE kind = 'turn' ORDER BY at DESC LIMIT 1
 )"""
@@ -91,7 +93,7 @@ def _sense(episode: Record) -> tuple[set[str], bool]:
 
 def _tone(db: apsw.Connection, profile: Profile, conversation: str) -> Record | None:
     feelings = records.select(
-        db, "WHERE conversation = ? AND kind = 'emotional' AND category = 'feeling' ORDER BY at, row", conversation
+        db, f"WHERE conversation = ? AND category = 'feeling' AND {_SELF_CONTAINED} ORDER BY at, row", conversation
     )
     felt = [
         (held.claim.valence, feeling)

@@ -162,7 +162,7 @@ def _read(text: str, setting: Setting) -> Reading:
 
 def _in_first_person(text: str, name: str) -> str:
     """Memories are written as "Ada likes jazz", "The user's cat is old" or just "Likes jazz"."""
-    person = rf"(?:{re.escape(name)}|(?:the )?user)"
+    person = rf"(?:{re.escape(name)}|(?:the )?user|{re.escape(name.partition(' ')[0])})"
     text = re.sub(rf"\b{person}['’]s\b", "my", text, flags=re.I)
     if opening := re.match(rf"{person}\b", text, re.I):
         return "I" + re.sub(r"\btheir\b", "my", text[opening.end() :])

@@ -82,11 +82,12 @@ def repeating(db: apsw.Connection, gist: Gist) -> list[Held]:
     return [held for held in _near(db, gist) if held.gist and repeats(gist, held.gist)]
 
 
-def clashing(db: apsw.Connection, held: Held) -> Iterator[Held]:
-    """The claims of other memories that contradict this one, or that it contradicts."""
+def clashing(db: apsw.Connection, held: Held, after: Held | None = None) -> Iterator[Held]:
+    """The claims of other memories that contradict this one, or that it contradicts. Earliest first."""
     if not held.gist or held.muted:
         return
-    for other in _near(db, held.gist):
+    near = [other for other in _near(db, held.gist) if not after or other.order > after.order]
+    for other in sorted(near, key=lambda claim: claim.order):
         earlier, later = sorted((held, other), key=lambda claim: claim.order)
         assert earlier.gist and later.gist
         # "I speak French, I speak Welsh": what one breath lists does not replace itself.

@@ -25,7 +25,7 @@ CONFIRMATION = 0.5
 def admit(db: apsw.Connection, source: Record, found: Sequence[Claim]) -> list[Held]:
     """Makes these the claims of a source, in place of any that it had. Each is added, merged or dropped."""
     profile = read_profile(db)
-    touched = _release(db, "source = ?", source.row)
+    touched, freed = _release(db, "source = ?", source.row)
     for place, claim in enumerate(found):
         id = records.own_id(claim.kind, source.id, place)
         if not _is_admissible(db, id, source, claim):
@@ -33,26 +33,26 @@ def admit(db: apsw.Connection, source: Record, found: Sequence[Claim]) -> list[H
         elif (memory := _home_of(db, profile, id, source, claim)) is not None:
             claims.insert(db, id, source, place, claim, memory)
             touched.add(memory)
-    settle(db, touched)
+    settle(db, touched, freed)
     return claims.select(db, "WHERE source = ?", source.row) if found else []
 
 
 def withdraw(db: apsw.Connection, rows: Iterable[int]) -> None:
     """Takes back the claims that these sources made or lent their words to, and the summaries that draw on them."""
     listed = as_list(rows)
-    touched = _release(db, f"source {IN_LIST} OR leans_on {IN_LIST}", listed, listed)
+    touched, freed = _release(db, f"source {IN_LIST} OR leans_on {IN_LIST}", listed, listed)
     db.execute(f"DELETE FROM jobs WHERE source {IN_LIST}", (listed,))
     _drop_summaries(db, listed)
-    settle(db, touched)
+    settle(db, touched, freed)
 
 
 def remove(db: apsw.Connection, rows: Iterable[int]) -> None:
     """Deletes sources or memories, and undoes what their claims did to the rest."""
     listed = as_list(rows)
-    touched = _release(db, f"source {IN_LIST} OR leans_on {IN_LIST} OR memory {IN_LIST}", listed, listed, listed)
+    touched, freed = _release(db, f"source {IN_LIST} OR leans_on {IN_LIST} OR memory {IN_LIST}", listed, listed, listed)
     _drop_summaries(db, listed)
     db.execute(f"DELETE FROM memories WHERE row {IN_LIST}", (listed,))
-    settle(db, touched)
+    settle(db, touched, freed)
 
 
 def merge(db: apsw.Connection, duplicate: Record, kept: Record) -> None:
@@ -84,34 +84,37 @@ def put_summary(db: apsw.Connection, summary: Record) -> None:
         audit.note(db, "summarised", summary.id)
 
 
-def settle(db: apsw.Connection, rows: Iterable[int]) -> None:
-    """Brings these memories, and those that they contradict, into line with their claims."""
-    rows = set(rows)
+def settle(db: apsw.Connection, rows: Iterable[int], freed: Iterable[int] = ()) -> None:
+    """Brings these memories, and those that they contradict, into line with their claims.
+
+    `freed` are memories that have lost a rival, and so may be current again.
+    """
+    rows, freed = set(rows), set(freed)
     if not rows:
         return
     profile, rivals = read_profile(db), set[int]()
     for record in records.by_rows(db, rows).values():
         held = claims.of_memory(db, record.row)
+        clashing = {other.memory for claim in _distinct(held) for other in claims.clashing(db, claim)}
+        rivals |= clashing
         if record.origin == "learned":
             _derive(db, profile, record, held)
         elif record.origin == "edited":
             db.execute("UPDATE claims SET muted = 1 WHERE memory = ?1 AND source != ?1", (record.row,))
             _link(db, record.row, [claim for claim in held if claim.source != record.row])
-        rivals.update(other.memory for claim in _distinct(held) for other in claims.clashing(db, claim))
-    for record in records.by_rows(db, rows | rivals).values():
+            freed |= clashing
+    # One more rival changes nothing for a memory that is superseded already.
+    affected = f"WHERE row {IN_LIST} OR (row {IN_LIST} AND status = 'active')"
+    for record in records.select(db, affected, as_list(rows | freed), as_list(rivals)):
         _judge(db, record)
 
 
-def _release(db: apsw.Connection, condition: str, *bindings: str | int) -> set[int]:
-    """Deletes claims, and gives the memories that rested on them or that they had superseded."""
+def _release(db: apsw.Connection, condition: str, *bindings: str | int) -> tuple[set[int], set[int]]:
+    """Deletes claims. Gives the memories that rested on them, and those that they contradicted."""
     gone = claims.select(db, f"WHERE {condition}", *bindings)
-    if not gone:
-        return set()
-    touched = {claim.memory for claim in gone} | {
-        other.memory for claim in gone for other in claims.clashing(db, claim)
-    }
-    db.execute(f"DELETE FROM claims WHERE row {IN_LIST}", (as_list(claim.row for claim in gone),))
-    return touched
+    contradicted = {other.memory for claim in gone for other in claims.clashing(db, claim)}
+    db.executemany("DELETE FROM claims WHERE row = ?", [(claim.row,) for claim in gone])
+    return {claim.memory for claim in gone}, contradicted
 
 
 def _is_admissible(db: apsw.Connection, id: str, source: Record, claim: Claim) -> bool:
@@ -232,24 +235,13 @@ def _judge(db: apsw.Connection, record: Record) -> None:
     if record.status == "pending":
         return
     held = claims.of_memory(db, record.row)
-    last_said = max((claim.order for claim in held), default=None)
-    later = {
-        other.memory
-        for claim in _distinct(held)
-        for other in claims.clashing(db, claim)
-        if last_said and other.order > last_said
-    }
-    successor = (
-        later
-        and db.execute(
-            f"SELECT id FROM memories WHERE row {IN_LIST} AND status != 'pending' ORDER BY at LIMIT 1",
-            (as_list(later),),
-        ).get
-    )
+    later = (other.memory for claim in _distinct(held) for other in claims.clashing(db, claim, after=held[-1]))
+    in_force = "SELECT id FROM memories WHERE row = ? AND status != 'pending'"
+    successor = next(filter(None, (db.execute(in_force, (row,)).get for row in later)), None)
     status = "superseded" if successor else "active"
     if status != record.status:
         records.update(db, record.row, status=status)
-        audit.note(db, "superseded" if successor else "restored", record.id, successor or None)
+        audit.note(db, "superseded" if successor else "restored", record.id, successor)
     if status != record.status or successor or record.origin == "edited":
         for turn in {claim.source for claim in held} - {record.row}:
             _judge_turn(db, turn)

@@ -159,6 +159,13 @@ def test_an_edit_is_never_overwritten(noor):
     assert [fact.value for fact in noor.asks("hello").core_facts if fact.key == "home"] == ["Barth"]
 
 
+def test_an_edit_that_takes_back_a_change_restores_the_fact_before_it(noor):
+    noor.says("I live in Porto.")
+    noor.on(1).says("I moved to Ghent.")
+    noor.edit(memory=noor.memories("semantic")[0].id, text="Noor visited Ghent.")
+    assert facts(noor) == "Noor visited Ghent. | Noor lives in Porto."
+
+
 def test_an_explicit_memory_keeps_its_words_and_can_be_superseded(noor):
     noor.remember(text="Lives in Porto", at=noor.now)
     noor.on(3).says("I moved to Ghent.")

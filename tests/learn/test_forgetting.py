@@ -43,6 +43,15 @@ def test_a_name_that_a_pronoun_borrowed_goes_with_its_turn(noor):
     assert "Zoltan" not in everything(noor.settled())
 
 
+def test_a_forgotten_name_survives_in_nothing_that_spoke_of_its_bearer(own_daemon):
+    noor = own_daemon.person()
+    said = noor.says("I saw my brother Zoltan today.")
+    noor.says("He painted the shed today.", "We flew a kite.", "My brother plays chess.")
+    noor.settled().forget(ids=said)
+    assert "Noor's brother plays chess." in everything(noor.settled())
+    assert own_daemon.files_holding("Zoltan") == []
+
+
 def test_a_fact_that_another_turn_supports_loses_only_the_forgotten_words(noor):
     plain = noor.says("I play chess.")
     detailed = noor.on(1).says("I play chess with Zoltan.")

@@ -38,6 +38,8 @@ def kept(exchange, *kinds):
         ("what do you do for fun i build kites", "Noor builds kites."),
         ("I love curry, how about you?", "Noor loves curry."),
         ("I like to read, write and hike.", "Noor likes to read, write and hike."),
+        ("My choir booking is on Friday.", "Noor's choir booking is on Friday 5 June 2026."),
+        ("My brother Ravi helped me and now I get how levers work.", "Noor has a brother called Ravi."),
         ("I like jazz. Mostly bebop.", "Noor likes jazz, mostly bebop."),
         ("I'm allergic to sesame and kiwi", "Noor is allergic to sesame. Noor is allergic to kiwi."),
         ("I love fish and chips", "Noor loves fish and chips."),
@@ -118,6 +120,8 @@ def test_pretend_play_lasts_until_it_is_called_off():
         ("Do you have any pets?", "yes a gecko", "Noor has a gecko."),
         ("Do you like olives?", "nope", "Noor does not like olives."),
         ("Are you allergic to dust?", "yes", "Noor is allergic to dust."),
+        ("Do you like olives?", "i love them", "Noor loves olives."),
+        ("Would you like to live on a boat?", "yes", ""),
         ("Do you prefer tea or cocoa?", "cocoa", "Noor prefers cocoa."),
         ("Tell me your favourite food.", "tacos", "Noor's favourite food is tacos."),
         ("What's your favourite animal?", "i don't know", ""),
@@ -151,6 +155,7 @@ def test_a_feeling_keeps_its_cause_and_a_fear_is_a_fact():
     [feeling] = read("i felt really lonely because nobody sat with me").claims
     assert (feeling.kind, feeling.valence) == ("emotional", -1)
     assert feeling.text == "Noor felt really lonely because nobody sat with them."
+    assert kept("my kite snapped and i'm so sad", "emotional") == "Noor's kite snapped. Noor is so sad."
     assert kept("I'm scared of moths.") == "Noor is scared of moths."
 
 

@@ -153,7 +153,7 @@ def _can_end_subject(head: Word, subject: Words) -> bool:
     if len(subject) > 1 and subject[-2].low in ("to", "and", "of"):
         return head.tag is not Tag.DETERMINER
     lone = len(subject) == 1 and head.tag in (Tag.GERUND, Tag.ADVERB, Tag.ADJECTIVE)
-    return lone or head.tag in NOMINAL or head.tag is Tag.BASE
+    return lone or head.tag in NOMINAL or head.tag in (Tag.BASE, Tag.GERUND)
 
 
 def _continues_subject(following: Word, subject: Words) -> bool:
@@ -163,7 +163,7 @@ def _continues_subject(following: Word, subject: Words) -> bool:
     if following.tag is Tag.PAUSE:
         return before.is_name if any(word.tag is Tag.PAUSE for word in subject) else before.stem in RELATIONS
     if before.tag is Tag.PAUSE:
-        return following.is_name
+        return following.is_name or following.stem in TITLES
     if following.tag is Tag.DETERMINER:
         return before.low == "and" or before.tag in (Tag.PREPOSITION, Tag.GERUND)
     if following.low in ("i", "me"):
@@ -189,7 +189,7 @@ def _is_the_verb(verbs: Verbs, subject: Words, after: Words, cautious: bool) -> 
     """Tells "my dad works hard" from "my dance shoes are red" and "a dog called Rex"."""
     if any(word.tag in (Tag.AUXILIARY, Tag.MODAL) for word in verbs.words):
         return verbs.words[0].low != "am"
-    if subject[-1].tag in (Tag.ADVERB, Tag.ADJECTIVE, Tag.BASE):
+    if subject[-1].tag in (Tag.ADVERB, Tag.ADJECTIVE, Tag.BASE) or (subject[-1].tag is Tag.GERUND and subject[1:]):
         return False
     if after and after[0].tag in (Tag.AUXILIARY, Tag.MODAL, Tag.THIRD):
         return False

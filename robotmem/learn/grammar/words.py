@@ -65,6 +65,7 @@ _ASIDE = re.compile(
     r"|(?<!do )(?<!did )(?<!don't )(?<!if )\byou know(?= ?,| i\b| my\b|[.!]|$)|, like,",
     re.I,
 )
+_ONLY_PEOPLE = frozenset("likes loves hates lives owns owes wants speaks teaches plays studies enjoys".split())
 _GRADED = (Tag.ADJECTIVE, Tag.PAST, Tag.ADVERB)
 _NEVER_OWNS = frozenset("he she it that there here what who where when how why everyone everything".split())
 
@@ -201,7 +202,7 @@ def _is_name(current: Word, before: Word, after: Word, names: Container[str], tr
             or (len(low) > 2 and lexicon.is_proper(low) and before.tag is not Tag.DETERMINER)
         )
     if current.text[0].isupper():
-        return low in names or (lexicon.is_proper(low) and current.tag is Tag.NOUN and after.tag is Tag.THIRD)
+        return low in names or (current.tag in NOMINAL and after.low in _ONLY_PEOPLE)
     return before.low == "named" or (low in names and before.stem in RELATIONS)
 
 

@@ -31,6 +31,8 @@ _QUESTION = re.compile(
     rf"(?:{_WH}(?: (?P<noun>\S+(?: \S+)?))?? )??(?P<auxiliary>am|is|are|was|were|do|does|did|have|has|can|will) "
     rf"(?P<subject>{_SUBJECT})(?: (?P<rest>.+))?$"
 )
+_VERDICT = re.compile(r"(?:\w+ )?i (?:really )?(?P<verb>love|like|hate) (?:it|them)$")
+_LIKING = re.compile(r"do you (?:like|enjoy|love) (?P<what>.+)")
 _ELLIPTICAL = re.compile(r"(?:(?:tell me|remind me of|what about|and) your |(?=favou?rite))(?P<what>.+)")
 _SWAPPED = {"you": "I", "your": "my", "yours": "mine", "yourself": "myself", "me": "you", "my": "your"}
 
@@ -51,7 +53,7 @@ def question_in(text: str) -> Words | None:
 def short_answer(words: Words) -> Words | None:
     """The words that answer, if these are a yes, a no or a phrase, and not a sentence or an evasion."""
     said = spoken(words)
-    if _YES.match(said) or _NO.match(said):
+    if _YES.match(said) or _NO.match(said) or _VERDICT.match(said):
         return words
     answer = (matched(_PADDED, words) or {}).get("answer", ())
     is_clause = has_tag(answer, Tag.AUXILIARY, Tag.MODAL) or has_word(answer, "i", "we", "me")
@@ -61,10 +63,15 @@ def short_answer(words: Words) -> Words | None:
 
 def as_statement(question: Words, answer: Words) -> str | None:
     """Empty if the answer does not fit the question; None if these rules cannot turn the question round."""
+    if (verdict := _VERDICT.match(spoken(answer))) and (liked := matched(_LIKING, question)):
+        return f"I {verdict['verb']} {_swapped(liked['what'], as_object=True)}"
+    if verdict:
+        return ""
     if elliptical := matched(_ELLIPTICAL, question):
         question = [*phrase("what is your"), *elliptical["what"]]
     if not (found := matched(_QUESTION, question)):
-        return None if has_word(question, "you", "your") or has_word(question[:1], "any", "got") else ""
+        personal = has_word(question, "you", "your") or has_word(question[:1], "any", "got")
+        return None if personal and not has_word(question, "would", "could", "should", "if", "guess", "why") else ""
     subject, rest = _divided(found)
     auxiliary = found["auxiliary"][0].low
     if spoken(subject) == "you":
@@ -100,7 +107,7 @@ def _divided(found: dict[str, Words]) -> tuple[Words, list[Word]]:
     elif words[0].low == "your":
         end = len(words) - has_word(words[-1:], "called", "named", "from") if "wh" in found else max(2, len(words) - 1)
     return words[:end], phrase(
-        _swapped([word for word in words[end:] if word.low not in ("any", "ever")], as_object=True)
+        _swapped([word for word in words[end:] if word.low not in ("any", "ever", "still")], as_object=True)
     )
 
 

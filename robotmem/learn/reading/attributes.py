@@ -83,8 +83,8 @@ def _ending(clause: Clause, subject: Subject) -> Gist | None:
     if not clause.verbs or clause.verbs.negated or clause.verbs.tense not in ("past", "perfect"):
         return None
     predicate = spoken(clause.predicate)
-    if re.match("died|passed away", predicate) and subject.kind in ("relation", "named"):
-        who = meaning(phrase(subject.key))
+    if re.match("died|passed away", predicate) and subject.kind in ("relation", "named") and subject.unique:
+        who = meaning(phrase(subject.name)) if subject.name else frozenset(subject.key.split()[-1:])
         return Gist(SPEAKER, ENDED, who, who, replaces=frozenset({"have"}))
     if _LOSES_WORK.match(predicate):
         return Gist(subject.key, ENDED, frozenset(), replaces=frozenset({"job", "employer"}))

@@ -31,8 +31,8 @@ HEDGED_CONFIDENCE = 0.7
 # What is going on, with no end named, is taken to be over after this long.
 ONGOING_FOR = timedelta(days=180)
 FOR_DAYS = timedelta(days=7)
-_ALLERGY, ASKED_FOR, _PLAN, _FEELING, _MOOD = 1.0, 0.9, 0.7, 0.6, 0.4
-_CONCERN = 0.3
+# How much each sort of claim matters, where its category does not decide.
+ALLERGY, ASKED_FOR, PLAN, FEELING, MOOD, CONCERN = 1.0, 0.9, 0.7, 0.6, 0.4, 0.3
 _EPISODE_DISCOUNT = 0.2
 
 
@@ -52,8 +52,9 @@ def claims_of(statement: Statement, setting: Setting) -> Iterator[Claim]:
         yield _plan(_told(statement, subject, timing, setting), statement, timing)
     elif span == "episode":
         yield _episode(_told(statement, subject, timing, setting), statement, setting)
-    if span or subject.is_speaker:
-        yield from relatives_in(statement, subject, setting, unnamed=span != "lasting")
+    # "My dog is barking" tells too little to keep, but "my dog Bo is barking" gives a name.
+    unnamed = span != "lasting" and (span is not None or subject.is_speaker)
+    yield from relatives_in(statement, subject, setting, unnamed)
 
 
 def _span(statement: Statement, subject: Subject, timing: Timing) -> Span | None:
@@ -91,7 +92,7 @@ def _fact(statement: Statement, verbs: Verbs, subject: Subject, timing: Timing, 
     claim = _told(statement, subject, timing, setting, attribute)
     claim.gist, claim.core, claim.plan = attribute.gist, attribute.core, yearly and timing.when == "ahead"
     if attribute.gist.slot == "allergy":
-        claim.importance = _ALLERGY
+        claim.importance = ALLERGY
     if timing.period and timing.when in ("ongoing", "ahead") and verbs.tense == "present" and not yearly:
         if has_word(statement.main.words, "since") or attribute.gist.slot in ("grade", "age"):
             return claim
@@ -112,7 +113,7 @@ def _fact(statement: Statement, verbs: Verbs, subject: Subject, timing: Timing, 
 def _concern(claim: Claim, statement: Statement, setting: Setting) -> Claim:
     about = frozenset(word.stem for word in content(statement.words))
     gist = Gist(SPEAKER, "current", about, about, negated=has_word(statement.words, "not", "never"))
-    return replace(claim, gist=gist, importance=_CONCERN, confidence=HEDGED_CONFIDENCE, ends=setting.day + FOR_DAYS)
+    return replace(claim, gist=gist, importance=CONCERN, confidence=HEDGED_CONFIDENCE, ends=setting.day + FOR_DAYS)
 
 
 def _episode(claim: Claim, statement: Statement, setting: Setting) -> Claim:
@@ -124,7 +125,7 @@ def _episode(claim: Claim, statement: Statement, setting: Setting) -> Claim:
 
 def _plan(claim: Claim, statement: Statement, timing: Timing) -> Claim:
     assert timing.period
-    claim.plan, claim.importance = True, max(claim.importance, _PLAN)
+    claim.plan, claim.importance = True, max(claim.importance, PLAN)
     if timing.when == "today" and not statement.to_keep:
         return replace(claim, kind="episodic")
     told = content([*statement.main.subject, *statement.main.predicate])
@@ -142,7 +143,7 @@ def _feeling(claim: Claim, statement: Statement, valence: int, timing: Timing, s
         claim,
         kind="emotional",
         category="feeling",
-        importance=_FEELING if has_cause else _MOOD,
+        importance=FEELING if has_cause else MOOD,
         valence=valence,
         period=timing.period or (Period(setting.day, setting.day) if felt_now else None),
         plan=timing.when == "ahead",

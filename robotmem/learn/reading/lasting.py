@@ -35,7 +35,7 @@ _LONG_AGO = re.compile(
 _MILESTONE = re.compile(
     r"(?:stopp|start|beg[au]n|took|taken)\w* (?:up|\w+ing)\b|(?:gave|given) up \w|passed away|dropped out|turned \w+$"
     r"|(?:went|gone) (?:vegan|vegetarian|to (?:\w+ ){1,2}school|to (?:\w+ ){0,2}(?:college|university|uni)$)"
-    r"|learn(?:ed|t) (?:how )?to"
+    r"|learn(?:ed|t) (?:how )?to|started at"
 )
 # What one tells of someone one knows, and not of a city or a poet.
 _OF_AN_ACQUAINTANCE = known.pattern(
@@ -43,6 +43,7 @@ _OF_AN_ACQUAINTANCE = known.pattern(
     go\w*; ha[sd]; went; came; gave; lent; broke; won; lost; bought; died; passed; visit\w+; coming; getting; learning;
     is (?:\d+|allergic|scared|afraid|into|from|ill|sick|pregnant|married|\w+ years|\w+ at|in year|in \w+ grade)"""
 )
+_UNDERSTANDING = known.pattern("i (?:do not )?get (?:how|why|what)")
 _POINTING = known.forms("this that these those it them him you your yours here there")
 _VAGUE = known.TRIFLES | known.stems("much many way kind sort same able try go get do make good great nice bad well")
 _TELLS_OF_AN_EVENT = known.stems("see win lose give find try help talk decide tell")
@@ -53,8 +54,8 @@ _OF_TALK = known.CLAUSE_TAKERS - known.stems("go read write sing learn find") | 
     "agree understand appreciate thank see"
 )
 _EVERYDAY_DOINGS = known.stems(
-    """drop spill knock bump trip slip fall sit stand wake sleep put open close shut turn press click leave come wash
-    brush tie lose find see hear look call text miss forget sneeze cough yawn stub"""
+    """eat drink have sip drop spill knock bump trip slip fall sit stand wake sleep put open close shut turn press click
+    leave come wash brush tie lose find see hear look call text miss forget sneeze cough yawn stub"""
 )
 _OF_THE_DAY = known.stems("life thing everything weather today day morning night time dinner lunch breakfast work")
 
@@ -65,6 +66,8 @@ def span_of(statement: Statement, subject: Subject, when: When) -> Span | None:
     tense, progressive = clause.verbs.tense, clause.verbs.progressive
     is_past = tense == "past" or (tense == "perfect" and not progressive)
     if not is_past and _NOW.search(said) and not (progressive and clause.verb in known.LONG_RUNNING - {"move"}):
+        return None
+    if _UNDERSTANDING.search(said):
         return None
     if clause.verb in known.SAYING and statement.after:
         return (
@@ -112,7 +115,7 @@ def _concerns_speaker(statement: Statement, subject: Subject) -> bool:
     if subject.kind != "other":
         return subject.kind != "listener"
     if opening.low in ("there", "everyone", "everybody", "nobody"):
-        return own and has_stem(clause.rest, known.RELATIONS | known.stems("family house home"))
+        return own and has_stem(clause.predicate, {"call"} | known.RELATIONS | known.stems("family house home"))
     if opening.low in _POINTING or opening.tag is Tag.PRONOUN:
         return own and clause.verb == "be" and has_stem(clause.rest, known.ANNIVERSARIES)
     equated = clause.verb == "be" and any(spoken(other.subject) == "i" for other in statement.after[:1])
@@ -179,15 +182,11 @@ def _is_biography(clause: Clause, subject: Subject, when: When) -> bool:
         return False
     if when != "undated":
         return when == "long ago"
-    named = any(word.is_name for word in clause.rest)
-    routine = category_of(clause.predicate) in ("food", "home") or clause.verb in _EVERYDAY_DOINGS
-    substantial = category_of(clause.predicate) != GENERAL or len(content(clause.rest)) > 2
-    return (
-        named
-        or has_stem(clause.rest, _NOTABLE)
-        or has_word(clause.words, "once", "first")
-        or (substantial and not routine)
-    )
+    if any(word.is_name for word in clause.rest) or has_stem(clause.rest, _NOTABLE) or has_word(clause.words, "once"):
+        return True
+    outing = clause.verb == "go" and has_tag(clause.rest[:1], Tag.GERUND)
+    substantial = category_of(clause.predicate) not in (GENERAL, "food", "home") or len(content(clause.words)) > 2
+    return substantial and not outing and clause.verb not in _EVERYDAY_DOINGS
 
 
 def _was_a(clause: Clause, subject: Subject) -> bool:

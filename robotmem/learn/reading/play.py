@@ -26,7 +26,10 @@ _JOKING = either(
     """(?:just|only|i'?m|i am|i was) (?:kidding|joking|teasing|messing); jk; made (?:that|it) up; i lied;
     that was a (?:joke|lie); that'?s not true; april fools?"""
 )
-_JOKE = pattern(rf"{_JOKING}(?=\W*(?:$|i\b|im\b|my\b|lol|ha|with you|though|about)); (?<=.{{12}})not really(?=\W*$)")
+_JOKE = pattern(
+    rf"""{_JOKING}(?=\W*(?:$|i\b|im\b|my\b|lol|ha|with you|though|about));
+    (?<=.{{12}})not(?: really|(?<=[.!,] not))(?=\W*$)"""
+)
 _CARRIES_ON = re.compile(r"\W*(?:and|now|then|you|we)\b", re.I)
 
 

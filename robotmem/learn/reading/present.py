@@ -146,6 +146,7 @@ def _is_a_trait(clause: Clause, subject: Subject, habitual: bool) -> bool:
     if rest[0].tag is Tag.PREPOSITION:
         placed = subject.kind == "owned" and (clause.subject[-1].stem in _HAVE_A_PLACE or habitual)
         abroad = rest[0].low == "in" and head.is_name
+        placed |= habitual and subject.is_speaker and rest[0].low == "on"
         return rest[0].low in ("from", "into") or is_membership(clause) or placed or abroad
     if habitual:
         return head.low not in ("sure", "sorry", "here", "ready", "right", "wrong")
@@ -159,7 +160,7 @@ def _is_a_trait(clause: Clause, subject: Subject, habitual: bool) -> bool:
     if head.tag is Tag.PAST or (head.tag is Tag.ADJECTIVE and head.low.endswith("ed")):
         return head.low in known.LASTING_PARTICIPLES or head.stem in known.COLOURS
     # There are too many words for a mood to list, so a bare word about oneself must look like a trait.
-    bare = subject.is_speaker and len(content(rest)) <= 2 and head.tag is not Tag.NUMBER and not head.is_name
+    bare = subject.kind == "speaker" and len(content(rest)) <= 2 and head.tag is not Tag.NUMBER and not head.is_name
     return not bare or any(word.low in known.TRAITS or _TRAIT_ENDING.search(word.low) for word in content(rest))
 
 

@@ -18,6 +18,7 @@ TURNS_IN_REACH = 4
 
 _MALE = stems("brother father son husband boyfriend uncle grandfather nephew stepdad stepbrother grandson mr")
 _FEMALE = stems("sister mother daughter wife girlfriend aunt auntie grandmother gran nan niece stepmum stepmom mrs ms")
+_OF_A_PET = stems("called named like love hate eat sleep live bite bark")
 _THIRD_PERSONS = forms("he she it they his her its their")
 _LAST_OBJECT = re.compile(
     r"(?:.* )?i (?:\w+ly )?(?:(?P<owned>(?:have|drive|own|got) an?)|love|like|play|enjoy) "
@@ -40,7 +41,9 @@ def without_pronoun(clause: Clause, said: Words, setting: Setting) -> tuple[Clau
     if opening == "mine":
         found = _what_is_mine(said, setting)
     else:
-        found = _person_meant(opening, said, setting) if opening in _THIRD_PERSONS else None
+        # "It" is seldom a pet, unless it does what a pet does.
+        animate = opening in _THIRD_PERSONS and (opening != "it" or has_stem(clause.predicate[:2], _OF_A_PET))
+        found = _person_meant(opening, said, setting) if animate else None
         found = found or _thing_meant(clause, said)
     if not found:
         return clause, None

@@ -44,7 +44,7 @@ _SENSITIVE_PHRASES = pattern(
     r"""panic attacks?; my period; wet (?:the|my) bed; self harm\w*; (?:kill|hurt|cut)\w* myself; want to die;
     (?:hits|beats|touche[ds]) me; non binary; crush on; in love with; cheat\w* on; believe in god; vot\w+ for;
     (?:am|i'?m) (?:black|white|asian|latin[oa]|hispanic|mixed race); food (?:bank|stamps); my (?:pin|address);
-    (?:card|account|security|passport|phone) number; (?:door|alarm) code"""
+    (?:card|account|security|passport|phone) number; (?:door|alarm|locker) code"""
 )
 _PERSONAL = forms("i i'm im i've me my myself we our us he she his her mum mom dad aunt uncle grandma grandpa")
 _ANNOUNCES = pattern(r"(?:a|my|the) (?:\w+ )?secret$(?<!s a secret); if i tell you; promise")

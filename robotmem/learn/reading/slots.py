@@ -112,7 +112,11 @@ def _own(attribute: Words, value: Words) -> Filling | None:
 
 def _described_as(value: Words, subject: Subject) -> str | None:
     nouns = content(first_phrase(value))
-    if (age := _AGE.fullmatch(spoken(value))) and spoken_number(age["number"]):
+    if (
+        subject.kind in ("speaker", "relation", "named")
+        and (age := _AGE.fullmatch(spoken(value)))
+        and spoken_number(age["number"])
+    ):
         return "age"
     if nouns and has_word(value[:1], "a", "an") and nouns[-1].stem in known.OCCUPATIONS:
         return "job"

@@ -11,7 +11,7 @@ from robotmem.learn.vocabulary import PETS, RELATIONS, SOLE_RELATIONS, TITLES, s
 from robotmem.text.claims import Mention
 from robotmem.text.gist import SPEAKER
 
-_ONE_OF_MANY = stems("friend cousin colleague classmate neighbor")
+_ONE_OF_MANY = stems("friend cousin colleague coworker classmate neighbor aunt auntie uncle teacher")
 
 
 @dataclass(frozen=True, repr=False)
@@ -57,18 +57,21 @@ def name_in(words: Words) -> str | None:
 
 
 def _someone(words: Words, key: str, setting: Setting) -> Subject | None:
-    related, role = has_word(words[:1], "my", "our") or words[0].stem in TITLES, words[-1].stem
-    if (name := name_in(words)) and (related or words[0].is_name):
+    """An only sister goes by "sister" even when named, so that no fact borrows a name that may be forgotten."""
+    related, name = has_word(words[:1], "my", "our") or words[0].stem in TITLES, name_in(words)
+    roles = [word.stem for word in words if word.stem in RELATIONS]
+    if name and (related or words[0].is_name):
         key = Mention(name).key
-        met = any(one.key == key and one.type in ("person", "pet") for one in setting.known)
-        return Subject("relation" if related or met else "named", key, name)
+        met = [one for one in setting.known if one.key == key and one.type in ("person", "pet")]
+        roles += (phrase(one.role)[-1].stem for one in met if one.role)
+        only = roles and roles[-1] not in _ONE_OF_MANY and _holders(roles[-1], setting) <= {key}
+        return Subject("relation" if related or met else "named", roles[-1] if only else key, name)
+    role = words[-1].stem
     if role in RELATIONS and (related or (words[0].low == "the" and role not in PETS)):
-        name = _only(role, setting)
-        return Subject("relation", Mention(name).key if name else key, name, bool(name) or role in SOLE_RELATIONS)
+        only = role in SOLE_RELATIONS or (role not in _ONE_OF_MANY and len(_holders(role, setting)) <= 1)
+        return Subject("relation", key, unique=only)
     return None
 
 
-def _only(role: str, setting: Setting) -> str | None:
-    """The name of the speaker's only sister, say."""
-    names = {one.name for one in setting.known if one.role and phrase(one.role)[-1].stem == role}
-    return names.pop() if len(names) == 1 and role not in _ONE_OF_MANY else None
+def _holders(role: str, setting: Setting) -> set[str]:
+    return {one.key for one in setting.known if one.role and phrase(one.role)[-1].stem == role}

@@ -15,7 +15,7 @@ When = Literal["undated", "long ago", "before", "today", "ahead", "ongoing"]
 LONG_AGO = timedelta(days=28)
 
 _RELATIVE = pattern(
-    r"\w*day; tonight; tomorrow; last; this; next; ago; other; coming; past; weekend; (?:day|week|month)s"
+    r"\w*day; tonight; tomorrow; last; this; next; ago; other; coming; past; weekend; (?:day|week|month)s; the \w+$"
 )
 # In the present tense these name a habit: "I ski in the winter", "I work on the weekend".
 _RECURRING = re.compile(

@@ -11,7 +11,7 @@ from robotmem.learn.grammar.statements import Statement
 from robotmem.learn.grammar.wording import as_sentence, third_person
 from robotmem.learn.grammar.words import Sentence, Word, phrase, sentences, spoken
 from robotmem.learn.reading import answers, corrections, play, secrets
-from robotmem.learn.reading.facts import ASKED_FOR, claims_of
+from robotmem.learn.reading.facts import ASKED_FOR, FEELING, MOOD, claims_of
 from robotmem.learn.reading.presupposed import asides_in
 from robotmem.learn.reading.pronouns import without_pronoun
 from robotmem.learn.reading.requests import standing_request
@@ -36,13 +36,13 @@ def read_turn(text: str, setting: Setting) -> Reading:
         reading.claims, reading.retracts_previous = corrected, True
         return reading
     said = _joined(sentences(play.real_part(text, setting.earlier), setting.names))
-    claims = list(_claims(said, setting))
+    claims = _claims(said, setting)
     if said and not claims and setting.earlier and not setting.earlier[-1].by_person:
         question, answer = answers.question_in(setting.earlier[-1].text), answers.short_answer(said[0].words)
         if question and answer and not said[0].asks:
             whole = answers.as_statement(question, answer)
             claims, reading.open_answer = read_answer(whole or "", setting), whole is None
-    reading.claims = _distinct(claims[:MOST_CLAIMS])
+    reading.claims = _with_causes(_distinct(claims[:MOST_CLAIMS]))
     return reading
 
 
@@ -55,21 +55,22 @@ def read_answer(whole: str, setting: Setting) -> list[Claim]:
     ]
 
 
-def _claims(said: list[Sentence], setting: Setting) -> Iterator[Claim]:
-    before: list[Word] = []
-    for sentence in said:
-        for statement in statements(sentence):
-            if request := standing_request(statement, setting):
-                yield request
-            elif statement.stance == "asserted":
-                yield from _asserted(statement, before, setting)
-            elif statement.stance == "commanded":
-                yield from _kept_as_said(statement, setting)
-            if statement.stance == "commanded" or (
-                statement.stance == "asked" and has_word(statement.main.body[:2], "you")
-            ):
-                yield from (claim for cause in statement.causes for claim in claims_of(cause, setting))
-            before = [*before, *statement.words][-WORDS_A_PRONOUN_REACHES:]
+def _claims(said: list[Sentence], setting: Setting) -> list[Claim]:
+    claims, before = list[Claim](), list[Word]()
+    for statement in (statement for sentence in said for statement in statements(sentence)):
+        claims += _of_statement(statement, before, setting)
+        before = [*before, *statement.words][-WORDS_A_PRONOUN_REACHES:]
+    return claims
+
+
+def _of_statement(statement: Statement, before: list[Word], setting: Setting) -> Iterator[Claim]:
+    if request := standing_request(statement, setting):
+        yield request
+    elif statement.stance == "asserted":
+        yield from _asserted(statement, before, setting)
+    elif statement.stance == "commanded" or (statement.stance == "asked" and has_word(statement.main.body[:2], "you")):
+        yield from _kept_as_said(statement, setting)
+        yield from (claim for cause in statement.causes for claim in claims_of(cause, setting))
 
 
 def _asserted(statement: Statement, before: list[Word], setting: Setting) -> Iterator[Claim]:
@@ -120,6 +121,16 @@ def _joined(said: Iterable[Sentence]) -> list[Sentence]:
         else:
             joined.append(sentence)
     return joined
+
+
+def _with_causes(claims: list[Claim]) -> list[Claim]:
+    """A bare "I'm so sad" is about the one other thing that the turn tells."""
+    told = [claim for claim in claims if claim.kind in ("semantic", "episodic") and not claim.presupposed]
+    for feeling in claims if len(told) == 1 else ():
+        if feeling.kind == "emotional" and feeling.importance == MOOD:
+            feeling.text, feeling.importance = f"{told[0].text} {feeling.text}", FEELING
+            feeling.leans_on = feeling.leans_on or told[0].leans_on
+    return claims
 
 
 def _distinct(claims: list[Claim]) -> list[Claim]:
