@@ -29,6 +29,7 @@ CREATE TEMP TRIGGER added AFTER INSERT ON main.memories BEGIN SELECT touched(new
 CREATE TEMP TRIGGER changed AFTER UPDATE ON main.memories BEGIN SELECT touched(new.row, new.text != old.text); END;
 CREATE TEMP TRIGGER erased AFTER DELETE ON main.memories BEGIN SELECT touched(old.row, 1); END;
 CREATE TEMP TRIGGER buried AFTER DELETE ON main.memories WHEN old.origin != 'learned' BEGIN SELECT buried(); END;
+CREATE TEMP TRIGGER retracted AFTER DELETE ON main.claims BEGIN SELECT retracted(); END;
 CREATE TEMP TRIGGER linked AFTER INSERT ON main.sources BEGIN SELECT touched(new.memory, 0); END;
 CREATE TEMP TRIGGER unlinked AFTER DELETE ON main.sources BEGIN SELECT touched(old.memory, 0); END;
 """
@@ -47,6 +48,8 @@ class Changes:
     """The rows that lost their text, by deletion or rewording."""
     buried: bool = False
     """Whether a source went, which is to say that something was forgotten."""
+    retracted: bool = False
+    """Whether a claim went. It holds words too, and may outlast those of its memory."""
 
 
 class Store:
@@ -92,6 +95,7 @@ class Store:
             migrate(db)
             db.create_scalar_function("touched", self._touched, 2)
             db.create_scalar_function("buried", self._buried, 0)
+            db.create_scalar_function("retracted", self._retracted, 0)
             db.execute(_WATCHERS)
             self.profile: Profile = read_profile(db)
         except BaseException:
@@ -108,6 +112,9 @@ class Store:
 
     def _buried(self, *_: object) -> None:
         self._changes.buried = True
+
+    def _retracted(self, *_: object) -> None:
+        self._changes.retracted = True
 
     @contextmanager
     def transaction(self, durable: bool = True, erases: bool = False) -> Iterator[apsw.Connection]:
@@ -145,13 +152,14 @@ class Store:
                     # Nothing can be erased from a damaged file, so it goes whole.
                     files.discard_set_aside(self.path)
                 self.announcing = self._db.total_changes() != before
-            self._log_holds_erased |= bool(changes.erased)
+            erases |= bool(changes.erased) or changes.retracted
+            self._log_holds_erased |= erases
             if self.announcing:
                 self.refusing = False
                 self._announce(changes)
         finally:
             self.announcing = False
-        if erases or changes.erased:
+        if erases:
             self._scrub()
         else:
             self._scrub_if_possible()
