@@ -57,7 +57,7 @@ def soak(turns=50_000, turns_per_recall=10):
     (half, files_then, _), (end, files_now, _) = samples[4], samples[9]
     per_turn = (end - half) * 2**20 / (turns / 2)
     print(f"growth in the second half: {per_turn:.0f} bytes a turn")
-    assert per_turn < 2000, "more than the index of each turn explains"
+    assert per_turn < 2000, "each turn stays in the index, but should take less than this"
     assert files_now <= files_then + 6
 
 
