@@ -9,7 +9,7 @@ from robotmem.store.records import Record
 
 def reword(db: apsw.Connection, record: Record, text: str) -> None:
     """A learned memory becomes a source, so that learning leaves it alone and it syncs. Rewording one approves it."""
-    if record.kind == "turn":
+    if record.origin != "learned":
         erasure.unlearn(db, [record.row])
     records.update(
         db,

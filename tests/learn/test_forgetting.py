@@ -168,3 +168,11 @@ def test_a_refused_reassignment_moves_nothing(daemon, noor):
             noor.reassign(ids=ids, to=to)
         assert refusal.value.code == code
     assert (noor.memories(), wim.memories("turn")) == ([fact], [])
+
+
+def test_rewording_leaves_no_old_words_even_while_consent_is_off(own_daemon):
+    noor = own_daemon.person()
+    kept = noor.remember(text="Noor's cousin Zoltan plays chess.").memory
+    noor.consent(enabled=False)
+    noor.edit(memory=kept.id, text="Noor's cousin plays chess.")
+    assert own_daemon.files_holding("Zoltan") == []
