@@ -21,7 +21,8 @@ from robotmem.protocol.shapes import Turn
 from robotmem.recall import uses
 from robotmem.recall.context import Recollection, add_prompt, standing_reply
 from robotmem.recall.embedding import Embedding
-from robotmem.recall.query import normalise, prepare_to_read
+from robotmem.recall.intent import normalise
+from robotmem.recall.query import prepare_to_read
 from robotmem.recall.search import Lookup
 from robotmem.recall.short_term import Answer, key_of
 

@@ -13,9 +13,11 @@ from robotmem.recall.conversation import WINDOW_LINES, Conversation, Offer, Said
 from robotmem.recall.eligibility import eligible
 from robotmem.recall.embedding import Embedding
 from robotmem.recall.finding import Found, Lead, find, own_terms
+from robotmem.recall.intent import Intent, normalise
 from robotmem.recall.mind import Mind
+from robotmem.recall.occasions import without_ruled_out
 from robotmem.recall.prompt import write_prompt
-from robotmem.recall.query import Intent, normalise, read_query
+from robotmem.recall.query import read_query
 from robotmem.recall.short_term import Answer, key_of
 from robotmem.recall.standing import may_show
 from robotmem.recall.surroundings import read_surroundings
@@ -28,6 +30,7 @@ from robotmem.store.vectors import Vector
 PASSED_OVER_PENALTY = 1.5
 MOST_OFFERS_KEPT = 15
 MOST_LINGERING = 2
+JUST_NOW_SECONDS = 600
 # How many candidates are kept for each place, since some will turn out to repeat others.
 SPARES = 3
 
@@ -39,7 +42,8 @@ class Recollection:
         self._mind, self._request, self._settings, self._embedding = mind, request, settings, embedding
         self._version = mind.version
         self._state = state = mind.short_term.conversation(key_of(request), now.timestamp())
-        query = drift.in_sequence(read_query(request.text, now.date(), mind.speakers), state, now)
+        text = without_ruled_out(normalise(request.text)) if state.occasions else request.text
+        query = drift.in_sequence(read_query(text, now.date(), mind.speakers), state, now)
         self.worth_searching = query.intent is not Intent.CHATTER or bool(state.occasions)
         if self.worth_searching:
             embedding.start(query.gist)
@@ -144,8 +148,8 @@ class Recollection:
 
     def _may_offer(self, record: Record) -> bool:
         """The last word is the store's, which may have changed since the candidates were weighed."""
-        same_words = record.kind == "turn" and len(record.text) <= 2 * len(self._request.text)
-        echo = same_words and normalise(record.text) == self.lead.query.spoken
+        just_now = record.kind == "turn" and abs(self.lead.now.timestamp() - record.at) < JUST_NOW_SECONDS
+        echo = just_now and normalise(record.text) == self.lead.query.spoken
         return may_show(record, self._request.others_present) and not echo
 
     def _shown(self, record: Record) -> Memory:
@@ -158,14 +162,16 @@ class Recollection:
         said = Said(False, self._request.text, seconds, vector=self.lead.vector)
         anchors = found.matches.entries["anchor"][places].tolist()
         offers = tuple(Offer(record.row, record.id, record.text) for record in offered)
+        stalling = found.query.intent is Intent.CHATTER and not choice.asked
         return Conversation(
             at=seconds,
             utterances=(*state.utterances, said)[-WINDOW_LINES:] if self.worth_searching else state.utterances,
-            intent=found.query.intent,
+            asked=choice.asked,
             working_set=state.faded([int(rows[place]) for place in places if place not in lingering]),
             times_offered=state.times_offered if choice.asked else state.counting(anchors),
             offers=(*state.offers, *offers)[-MOST_OFFERS_KEPT:],
-            occasions=tuple(rows[choice.occasions].tolist()),
+            # "Um, hang on" does not withdraw the question.
+            occasions=state.occasions if stalling else tuple(rows[choice.occasions].tolist()),
         )
 
 

@@ -4,7 +4,6 @@ from collections.abc import Container, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple, Self
 
-from robotmem.recall.query import Intent
 from robotmem.store.vectors import Vector
 
 # Only this many earlier lines shape a query, so that no topic outstays the talk of it.
@@ -39,7 +38,8 @@ class Conversation:
     """Of the last utterance."""
     utterances: tuple[Said, ...] = ()
     """The last few that `context` was asked about. They may not have been observed yet."""
-    intent: Intent | None = None
+    asked: bool = False
+    """Whether the last utterance asked for a memory."""
     working_set: Mapping[int, float] = field(default_factory=dict)
     """From row to activation."""
     times_offered: Mapping[int, int] = field(default_factory=dict)

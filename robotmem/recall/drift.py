@@ -6,12 +6,14 @@ from datetime import datetime
 
 import numpy as np
 
+from robotmem.learn.vocabulary import FAMILY, PETS
 from robotmem.recall.conversation import Conversation, Said
 from robotmem.recall.finding import Lead
-from robotmem.recall.query import Intent, Query, continues
+from robotmem.recall.intent import Intent, may_be_name, pattern
+from robotmem.recall.query import Query
 from robotmem.store.vectors import Vector
 from robotmem.text.dates import find_period
-from robotmem.text.terms import terms
+from robotmem.text.terms import terms, terms_of, words
 from robotmem.text.traits import is_pleasantry
 
 PER_LINE = 0.85
@@ -20,13 +22,17 @@ ROBOTS_SHARE = 0.6
 SAME_TOPIC = 0.3
 BORROWED_WEIGHT = 0.6
 MOST_BORROWED = 8
+LONGEST_LINE = 500
+
+_SOMEONE = pattern("he|she|him|her|his|they|them|their")
 
 
 def in_sequence(query: Query, state: Conversation, now: datetime) -> Query:
     """A short follow-up to a question about the past is one too, and so is the answer to "which time?"."""
     if state.occasions and not query.period:
         query = replace(query, period=find_period(query.spoken, now.date(), "past"))
-    return replace(query, intent=Intent.RECALL) if state.intent is Intent.RECALL and continues(query) else query
+    follows = query.continues or (query.refers_back and query.intent is Intent.QUESTION)
+    return replace(query, intent=Intent.RECALL) if state.asked and follows else query
 
 
 def lead_from(
@@ -36,11 +42,39 @@ def lead_from(
     window: Sequence[Said],
     vector_of: Callable[[Said], Vector | None],
 ) -> Lead:
-    # A question that names its subject stands alone.
-    alone = vector is None or (query.intent is Intent.RECALL and not query.refers_back)
-    topic = None if alone else _topic(window, vector_of)
-    share = 0.0 if topic is None or vector is None else _topic_share(query, float(vector @ topic))
-    return Lead(query, now, vector, topic if share else None, share, _borrowed(window) if query.refers_back else {})
+    borrowed: dict[str, float] = {}
+    if query.refers_back:
+        borrowed, window = _reach_back(query, window)
+    elif query.intent is Intent.RECALL:  # a question that names its subject stands alone
+        window = ()
+    if vector is None or (topic := _topic(window, vector_of)) is None:
+        return Lead(query, now, vector, borrowed=borrowed)
+    share = 1.0 if query.refers_back else min(1.0, max(0.0, float(vector @ topic) / SAME_TOPIC))
+    return Lead(query, now, vector, topic if share else None, share, borrowed)
+
+
+def _reach_back(query: Query, window: Sequence[Said]) -> tuple[dict[str, float], Sequence[Said]]:
+    """The terms that complete the query, and the lines that tell its topic. The person's lines come first."""
+    latest_first = sorted(window, key=lambda line: not line.by_robot)[::-1]
+    if _SOMEONE.search(query.spoken):
+        for line in latest_first:
+            if someone := _people(line.text):
+                return dict.fromkeys(someone[-MOST_BORROWED:], 1.0), window if query.intent in (
+                    Intent.TALK,
+                    Intent.ADVICE,
+                ) else [line]
+    for line in latest_first:
+        if not is_pleasantry(found := terms(line.text[-LONGEST_LINE:])):
+            if query.continues and _people(query.spoken):  # "and Tom?" asks the same of someone else
+                return {term: 1.0 for term in found[-MOST_BORROWED:] if term not in _people(line.text)}, ()
+            return dict.fromkeys(found[-MOST_BORROWED:], BORROWED_WEIGHT), window
+    return {}, window
+
+
+def _people(text: str) -> list[str]:
+    """The terms that may stand for a person or a pet."""
+    tokens = (word.partition("'")[0] for word in words(text[-LONGEST_LINE:]))
+    return [term for word in tokens for term in terms_of([word]) if may_be_name(word) or term in FAMILY or term in PETS]
 
 
 def _topic(window: Sequence[Said], vector_of: Callable[[Said], Vector | None]) -> Vector | None:
@@ -53,15 +87,3 @@ def _topic(window: Sequence[Said], vector_of: Callable[[Said], Vector | None]) -
         return None
     total: Vector = np.sum(weighted, axis=0)
     return total / np.float32(max(float(np.sqrt(total @ total)), 1e-9))
-
-
-def _topic_share(query: Query, continuity: float) -> float:
-    return 1.0 if query.refers_back else min(1.0, max(0.0, continuity / SAME_TOPIC))
-
-
-def _borrowed(window: Sequence[Said]) -> dict[str, float]:
-    """The terms of the last line with a subject in it, the person's before the robot's."""
-    for line in sorted(window[-4:], key=lambda line: not line.by_robot)[::-1]:
-        if not is_pleasantry(found := terms(line.text[-500:])):
-            return dict.fromkeys(found[-MOST_BORROWED:], BORROWED_WEIGHT)
-    return {}

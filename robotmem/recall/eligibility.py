@@ -6,10 +6,9 @@ import numpy as np
 
 from robotmem.recall import ranking, variety
 from robotmem.recall.conversation import Conversation
-from robotmem.recall.finding import Found, Lead, in_view, is_open
+from robotmem.recall.finding import Found, Lead, in_view
 from robotmem.recall.matching import Mask, among
 from robotmem.recall.mind import Mind
-from robotmem.recall.query import Intent
 from robotmem.recall.surroundings import Surroundings
 from robotmem.recall.table import CHANNELS
 
@@ -38,7 +37,7 @@ def eligible(
         allowed &= ~entries["withheld"]
     if around.own_rows:
         allowed &= ~among(entries["anchor"], around.own_rows)
-    if query.channel and is_open(query):
+    if query.channel and query.is_open:
         allowed &= entries["channel"] == CHANNELS.index(query.channel)
     if query.refers_back:
         allowed &= ~visible | (matches.meaning >= SAYS_IT_ITSELF)
@@ -46,8 +45,12 @@ def eligible(
     current = ~ranking.is_outdated(entries, lead.now.timestamp())
     idle = ranking.tells_nothing(entries)
     asked = allowed & (current | (query.past_tense or query.earlier or query.period is not None))
-    if not (query.about_robot or query.about_asking):
+    if query.about_robot:
+        asked &= entries["robots"] | ~(idle | query.is_open)
+    elif not query.is_about_asking:
         asked &= ~(idle & ranking.is_question(entries))  # having asked it before is no answer
+    if query.is_open and "last time" in query.spoken:
+        asked &= ~visible
     sure = matches.turns["confidence"] >= LEAST_CONFIDENCE_UNASKED
     return Eligible(asked, allowed & current & sure & ~(entries["robots"] | visible | resting | idle))
 
@@ -55,7 +58,7 @@ def eligible(
 def _robot_asked_for(mind: Mind, found: Found) -> Mask:
     query = found.query
     named = among(found.matches.entries["speaker"], mind.speaker_numbers(query.speakers))
-    return named | (query.about_robot and query.intent is Intent.RECALL)
+    return named | query.about_robot
 
 
 def _resting(mind: Mind, found: Found, around: Surroundings, state: Conversation) -> Mask:

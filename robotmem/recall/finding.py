@@ -9,9 +9,10 @@ import numpy as np
 
 from robotmem.protocol.shapes import Kind, Memory
 from robotmem.recall import ranking
+from robotmem.recall.intent import Intent
 from robotmem.recall.matching import BREADTH, NO_ROWS, Cue, Floats, Mask, Matches, Term, among, match
 from robotmem.recall.mind import Mind
-from robotmem.recall.query import Intent, Query
+from robotmem.recall.query import Query
 from robotmem.recall.standing import Standing
 from robotmem.recall.table import KINDS, TURN, Entries, Rows
 from robotmem.store import keywords
@@ -78,12 +79,14 @@ def own_terms(db: apsw.Connection, query: Query, standing: Standing) -> list[Ter
     found = []
     for term in query.terms:
         rows = keywords.places(db, term)
-        if not len(rows) and (sound := names.get(term)):
-            rows = keywords.places(db, sound)
+        alike = keywords.places_by_sound(db, sound) if (sound := names.get(term)) else NO_ROWS
+        rows = rows if len(rows) else alike
         others = [meant[0] for phrase, meant in standing.aliases.get(term, ()) if phrase.issubset(query.terms)]
         if others := [other for other in others if other not in query.terms]:
             rows = np.unique(np.concatenate([rows, *(keywords.places(db, other) for other in others)]))
-        found.append(Term(rows, is_name=term in names))
+        if query.intent is Intent.RECALL and (core := standing.core_rows(term)):
+            rows = np.union1d(rows, core)
+        found.append(Term(rows, is_name=term in names, is_familiar=bool(len(alike))))
     return found
 
 
@@ -116,11 +119,6 @@ def in_view(mind: Mind, lead: Lead, turns: Entries) -> Mask:
     )
 
 
-def is_open(query: Query) -> bool:
-    """Whether it asks for memories without saying of what, as "what did we do yesterday?" does."""
-    return query.intent is Intent.RECALL and not query.terms and not query.refers_back
-
-
 def _asked_about(mind: Mind, query: Query, matches: Matches) -> Floats:
     robots, speakers = matches.turns["robots"], matches.turns["speaker"]
     if not query.speakers:
@@ -145,7 +143,7 @@ def _worth_a_look(mind: Mind, lead: Lead) -> Rows:
         fitting = (ranking.has(entries, Trait.PREFERENCE) & ~entries["robots"]) | (
             entries["importance"] >= ranking.WEIGHTY
         )
-    elif is_open(query):
+    elif query.is_open:
         latest = np.flatnonzero(entries["live"])[-MOST_SUGGESTED // 3 :]
         important = np.flatnonzero(entries["kind"] != TURN)
         return np.concatenate([latest, important[np.argsort(entries["importance"][important])[-MOST_SUGGESTED // 3 :]]])

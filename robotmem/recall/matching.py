@@ -33,6 +33,9 @@ class Term(NamedTuple):
     rows: Rows
     weight: float = 1.0
     is_name: bool = False
+    """Whether it is no ordinary word."""
+    is_familiar: bool = False
+    """Whether it has been said as a name."""
 
 
 @dataclass(frozen=True)
@@ -117,7 +120,7 @@ def match(table: Table, index: VectorIndex | None, cue: Cue, only: Mask | None =
         opening=(window[2] == 0) * np.float32(0.5) + (table.before[table.before[window[2]]] == 0) * np.float32(0.5),
         rarity=float(rarities[said].sum()),
         known=float(shares[said].sum()),
-        familiar_name=any(term.is_name and len(term.rows) for term in terms),
+        familiar_name=any(term.is_familiar for term in terms),
         strange_name=any(term.is_name and not len(term.rows) for term in terms),
     )
 

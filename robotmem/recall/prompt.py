@@ -18,7 +18,7 @@ WHAT_TO_DO: dict[Verdict, str] = {
     "recalled": "Use a memory only if it helps now. If asked for something that is not here, say you don't know.",
     "ambiguous": "Several occasions fit. Ask which one they mean; don't guess.",
     "unknown": "If nothing here or in this conversation answers them, say you don't remember. Invent nothing.",
-    "quiet": "Just answer. Bring up the past only for a plan listed here.",
+    "quiet": "Nothing else that you remember fits. Answer from the present, and from what is listed here.",
 }
 _HEADINGS = {
     "facts": "Known:",

@@ -6,8 +6,9 @@ from datetime import datetime, time, timedelta
 
 import numpy as np
 
+from robotmem.recall.intent import Intent
 from robotmem.recall.matching import Floats, Mask, Matches
-from robotmem.recall.query import Intent, Query
+from robotmem.recall.query import Query
 from robotmem.recall.table import FACT, TURN, Entries
 from robotmem.text.dates import Period
 from robotmem.text.traits import Trait
@@ -72,7 +73,7 @@ def parts(query: Query, matches: Matches, situation: Situation) -> Floats:
         "meaning": matches.meaning,
         "words": matches.near_words / max(matches.known, 1e-9) * math.sqrt(matches.rarity),
         "neighbours": matches.neighbour_meaning,
-        "answers": matches.previous_meaning * is_question(matches.previous),
+        "answers": matches.previous_meaning * wants_reply(matches.previous),
         "conversation": _best_in_conversation(turns["conversation"], matches.meaning + 0.3 * matches.own_words),
         "speaker": situation.about,
         "named_time": closeness(query.period, entries, situation.now) if query.period else 0,
@@ -111,6 +112,11 @@ def has(entries: Entries, trait: Trait) -> Mask:
 
 def is_question(entries: Entries) -> Mask:
     return has(entries, Trait.QUESTION)
+
+
+def wants_reply(entries: Entries) -> Mask:
+    """A question, or a request such as "tell me a joke"."""
+    return has(entries, Trait.QUESTION | Trait.TELLS_NOTHING)
 
 
 def tells_nothing(entries: Entries) -> Mask:

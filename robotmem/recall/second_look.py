@@ -9,8 +9,8 @@ import numpy as np
 
 from robotmem.inference.jobs import Generate, Prompt, Rank
 from robotmem.recall.finding import Found, Lead
+from robotmem.recall.intent import Intent
 from robotmem.recall.mind import Mind
-from robotmem.recall.query import Intent
 from robotmem.recall.table import Rows
 from robotmem.store import records
 from robotmem.store.records import Record

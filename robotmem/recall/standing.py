@@ -20,6 +20,17 @@ MOST_READ = 100
 FOLLOW_UP_FOR = timedelta(days=14)
 # Those that can keep a child safe come first, because a short prompt drops the last.
 _KEY_ORDER = {key: place for place, key in enumerate(["name", "allergies", "home", "school", "work", "family"])}
+_KEY_BY_TERM = {
+    term: key
+    for key, asking in {
+        "home": "live address",
+        "work": "work job",
+        "school": "school",
+        "age": "age old",
+        "allergies": "allergic allergy",
+    }.items()
+    for term in terms(asking)
+}
 
 
 @dataclass(frozen=True)
@@ -43,6 +54,11 @@ class Standing:
         if name and not counts["name"]:
             facts.append(CoreFact(id="profile", key="name", value=name))
         return sorted(facts, key=lambda fact: _KEY_ORDER.get(fact.key, len(_KEY_ORDER)))[:MOST_CORE_FACTS]
+
+    def core_rows(self, term: str) -> list[int]:
+        """The core facts that a word asks for: "live" finds a home, in whatever words it was told."""
+        key = _KEY_BY_TERM.get(term)
+        return [record.row for record in self.core if record.core_key == key] if key else []
 
     def standing_requests(self, now: float, others_present: bool) -> list[str]:
         return [record.text for record in _current(self.requests, now, others_present)][:MOST_REQUESTS]

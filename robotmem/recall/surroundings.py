@@ -8,8 +8,8 @@ import apsw
 from robotmem.config import RecallSettings
 from robotmem.protocol.recall import Context
 from robotmem.recall.conversation import WINDOW_LINES, Conversation, Said
+from robotmem.recall.intent import normalise
 from robotmem.recall.mind import Mind
-from robotmem.recall.query import normalise
 from robotmem.recall.standing import may_show
 from robotmem.recall.table import CHANNELS
 from robotmem.store import records, talk

@@ -2,12 +2,15 @@
 
 from collections.abc import Iterable
 
+from robotmem.learn.grammar.lexicon import Tag, tag_of
 from robotmem.protocol.shapes import Turn
 from robotmem.recall.conversation import Offer
 from robotmem.recall.mind import Mind
 from robotmem.recall.short_term import key_of
 from robotmem.text.dates import without_time
-from robotmem.text.terms import terms
+from robotmem.text.terms import terms, terms_of, words
+
+_VAGUE = frozenset(terms("time day thing way lot bit fun idea one people morning week year kind"))
 
 
 def completed(mind: Mind, turn: Turn, now: float) -> Turn:
@@ -27,11 +30,12 @@ def completed(mind: Mind, turn: Turn, now: float) -> Turn:
 def drawn_on(reply: str, offers: Iterable[Offer], just_said: str) -> list[str]:
     """The offers whose own words are in the reply. Words that the person has just said prove nothing."""
     said, given = set(terms(reply)), set(terms(just_said))
+    things = set(terms_of([word for word in words(reply) if tag_of(word) in (Tag.NOUN, Tag.PLURAL)])) - _VAGUE
     used = []
     for offer in offers:
         held = set(terms(offer.text))
         telling = held - given or held
-        shared = len(telling & said)
-        if shared >= 3 or (shared and 4 * shared >= len(telling)):
+        shared = telling & said
+        if shared & things or len(shared) >= min(3, len(telling) / 2 or 1):
             used.append(offer.id)
     return used

@@ -1,22 +1,22 @@
 """Decides whether to speak at all. Scores only compare candidates, so silence needs evidence on an absolute scale."""
 
 import math
-import re
 from dataclasses import dataclass, field
 
 import numpy as np
 
 from robotmem.protocol.shapes import Verdict
-from robotmem.recall import ranking
-from robotmem.recall.finding import Found, is_open
+from robotmem.recall import occasions, ranking
+from robotmem.recall.finding import Found
+from robotmem.recall.intent import Intent
 from robotmem.recall.matching import NO_ROWS, Floats, Mask
-from robotmem.recall.query import Intent
 from robotmem.recall.table import TURN, Rows
 
 # The evidence that a memory needs, on the scale of a cosine, at the default eagerness.
 FLOORS = {
     "answer": 0.48,  # to a question about the person's past
-    "general_answer": 0.75,  # to a question that may not be about them at all
+    "unsure_answer": 0.75,  # to a question that may not be about them at all
+    "detail": 0.2,  # to tell which of several occasions is meant
     "turn": 0.50,  # unasked; most turns are passing talk, and some will match anything
     "learned": 0.50,
     "kept": 0.27,  # unasked, but somebody chose to keep it
@@ -32,10 +32,9 @@ STRANGE_NAME_PENALTY = 0.15
 COMPANION_SHARE = 0.75
 ANSWER_COMPANION_SHARE = 0.55
 COMPANION_SCORE_GAP = 4.0
-SAME_OCCASION_SECONDS = 12 * 3600
-
-_FIRST = re.compile(r"\b(?:first|earliest|oldest)\b")
-_LAST = re.compile(r"\b(?:last|latest|most recent) (?:one|time)\b")
+# Within about six days after the time that a question names, or a day before it.
+NEAR_IN_TIME = 0.4
+FEW_TERMS = 2
 
 
 @dataclass
@@ -67,17 +66,22 @@ class Limits:
         return FLOORS[name] * (1 + EAGERNESS_SWING * (1 - 2 * self.eagerness))
 
 
-def decide(found: Found, limits: Limits, occasions: tuple[int, ...]) -> Choice:
-    intent = found.query.intent
-    if occasions and (choice := _narrow(found, limits, occasions)):
-        return choice
-    if intent is Intent.CHATTER:
+def decide(found: Found, limits: Limits, pending: tuple[int, ...]) -> Choice:
+    """`pending` are the occasions that the robot has asked the person to choose among."""
+    query = found.query
+    new_question = query.intent in (Intent.RECALL, Intent.QUESTION) and not query.refers_back
+    fits = limits.floor("answer" if new_question else "detail")
+    if pending and len(left := occasions.narrow(found, limits.asked, pending, fits)):
+        return Choice("recalled", left, asked=True) if len(left) == 1 else Choice("ambiguous", left, True, left)
+    if query.intent is Intent.CHATTER:
         return Choice("quiet")
-    if intent is Intent.RECALL:
+    if query.intent is Intent.RECALL:
         return _answer(found, limits, "answer") or Choice("unknown", asked=True)
-    floor = "answer" if found.matches.familiar_name else "general_answer"
-    if intent is Intent.QUESTION and (choice := _answer(found, limits, floor)):
-        return choice
+    # A question of general knowledge that shares a word with a memory has not asked for it.
+    about_them = found.matches.familiar_name or query.is_personal or query.refers_back
+    if query.intent is Intent.QUESTION and (about_them or query.past_tense):
+        floor = "answer" if found.matches.familiar_name else "unsure_answer"
+        return _answer(found, limits, floor) or _volunteer(found, limits)
     return _volunteer(found, limits)
 
 
@@ -89,10 +93,10 @@ def in_order(found: Found, among: Mask) -> Rows:
 def _support(found: Found) -> Floats:
     """How well each candidate answers the question. A reply is read with the question before it."""
     matches = found.matches
-    replies = ranking.is_question(matches.previous) & (matches.previous["robots"] != matches.turns["robots"])
+    replies = ranking.wants_reply(matches.previous) & (matches.previous["robots"] != matches.turns["robots"])
     meaning = np.maximum(_meaning(found), 0.8 * matches.previous_meaning * replies)
     support = meaning + 0.5 * np.where(replies, matches.near_words, matches.own_words) + 0.3 * found.part("named_time")
-    return np.asarray(support - STRANGE_NAME_PENALTY * matches.strange_name, np.float32)
+    return np.asarray(support - STRANGE_NAME_PENALTY * matches.strange_name * (1 + 2 * (1 - matches.known)), np.float32)
 
 
 def _meaning(found: Found) -> Floats:
@@ -100,52 +104,33 @@ def _meaning(found: Found) -> Floats:
     return np.maximum(matches.meaning, (matches.meaning + share * matches.topic) / (1 + share))
 
 
+def _open_answer(found: Found, places: Rows) -> Rows:
+    """Without a subject or a time, "what did I say?" means the last that was said."""
+    if found.query.period or found.query.is_overview or not len(places):
+        return places
+    turns = found.matches.turns.take(places)
+    latest_first = np.lexsort((-turns["row"], -turns["at"]))
+    conversations = turns["conversation"][latest_first]
+    return np.asarray(places[latest_first][conversations == conversations[0]])
+
+
 def _answer(found: Found, limits: Limits, floor: str) -> Choice | None:
-    if is_open(found.query):
-        places = in_order(found, limits.asked & (found.part("named_time") >= 1 if found.query.period else True))
-        return Choice("recalled", places, asked=True) if len(places) else None
-    places, support = in_order(found, limits.asked), _support(found)
+    query = found.query
+    # People misremember dates, so a time rules others out only when it is most of what they have to go by.
+    by_time = query.period and len(query.terms) <= FEW_TERMS
+    timely = found.part("named_time") >= (1 if query.is_open else NEAR_IN_TIME) if by_time else True
+    places = in_order(found, limits.asked & timely)
+    if query.is_open:
+        return Choice("recalled", _open_answer(found, places), asked=True) if len(places) else None
+    support = _support(found)
     if not len(places) or support[places[:5]].max() < limits.floor(floor):
         return None
-    if found.query.one_occasion and len(rivals := _rivals(found, places, support)) > 1:
+    if query.one_occasion and len(rivals := occasions.rivals(found, places, support)) > 1:
         return Choice("ambiguous", rivals, asked=True, occasions=rivals)
     in_context = np.maximum(support, found.matches.meaning + 0.5 * found.matches.near_words)
     related = in_context >= ANSWER_COMPANION_SHARE * min(1.0, support[places[:5]].max())
     near = found.scores[places] >= found.scores[places[0]] - COMPANION_SCORE_GAP
     return Choice("recalled", places[near & related[places]], asked=True)
-
-
-def _rivals(found: Found, places: Rows, support: Floats) -> Rows:
-    """The best candidate of each occasion that the question describes as well as it does the best."""
-    words, when, entries = found.matches.own_words, found.part("named_time"), found.matches.turns
-    best = places[np.argmax(support[places[:5]])]
-    alike = (words >= words[best] - 0.1) & (when >= when[best] - 0.3) & (support >= support[best] - 0.25)
-    rivals: list[int] = []
-    for place in places[alike[places]]:
-        day, at = entries["first_day"][place], entries["at"][place]
-        same = (abs(entries["at"][rivals] - at) < SAME_OCCASION_SECONDS) | (
-            (entries["first_day"][rivals] == day) & (day > 0)
-        )
-        if not same.any():
-            rivals.append(place)
-    return np.array(rivals, np.int64)
-
-
-def _narrow(found: Found, limits: Limits, occasions: tuple[int, ...]) -> Choice | None:
-    """Keeps the occasions that fit a new detail. None if it fits none, for then the talk has moved on."""
-    matches, spoken = found.matches, found.query.spoken
-    places = np.flatnonzero(np.isin(matches.rows, occasions) & limits.asked)
-    if not len(places):
-        return None
-    fit = (matches.meaning + 0.5 * matches.near_words + 0.5 * found.part("named_time"))[places]
-    if (first := _FIRST.search(spoken) and len(found.query.terms) <= 2) or _LAST.search(spoken):
-        by_time = places[np.argsort(matches.entries["at"][places])]
-        return Choice("recalled", by_time[:1] if first else by_time[-1:], asked=True)
-    if fit.max() < limits.floor("answer") * 0.6:
-        return None
-    order = np.argsort(-fit)
-    left = places[order][fit[order] >= fit.max() - 0.1]
-    return Choice("recalled", left, asked=True) if len(left) == 1 else Choice("ambiguous", left, True, left)
 
 
 def _volunteer(found: Found, limits: Limits) -> Choice:

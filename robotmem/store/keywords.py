@@ -4,6 +4,8 @@ import apsw
 import numpy as np
 from numpy.typing import NDArray
 
+from robotmem.text.terms import similar_sounds
+
 
 def places(db: apsw.Connection, term: str) -> NDArray[np.int64]:
     """The row of each occurrence of a term, in order.
@@ -13,3 +15,9 @@ def places(db: apsw.Connection, term: str) -> NDArray[np.int64]:
     """
     rows = db.execute("SELECT group_concat(doc, ' ') FROM word_places WHERE term = ?", (term,)).get
     return np.fromstring(rows or "", np.int64, sep=" ")
+
+
+def places_by_sound(db: apsw.Connection, sound: str) -> NDArray[np.int64]:
+    """Those of the names that sound the same or, if there are none, that differ only in their first vowel."""
+    rows = places(db, sound)
+    return rows if len(rows) else np.sort(np.concatenate([places(db, other) for other in similar_sounds(sound)]))

@@ -88,7 +88,7 @@ _RANGE = re.compile(r",? ?(?:to|until|till|through|-|–) (?:the )?", re.I)
 _AND = re.compile(" and (?:the )?", re.I)
 _TENSE = re.compile(
     r"\b(?:(?P<future>will|won'?t|shall|gonna|going to|\w+['’](?:ll|m|re)|im|am|is|are|have(?! been)|has(?! been)"
-    r"|want|need|plan\w*|hop(?:e|ing)|wait|starts?|excited|scared|worried|booked|scheduled|invited|supposed|grounded)"
+    r"|want|need|plan(?:s|ned|ning)?|hop(?:e|ing)|wait|starts?|excited|scared|worried|booked|scheduled|invited|supposed|grounded)"
     r"|was|were|wasn'?t|did|didn'?t|had|been|went|got|saw|said|told|made|took|came|ate|met|won|lost|ran|bought|found"
     r"|left|broke|fell|felt|gave|began|wrote|swam|flew|drove|rode|sang|slept|spent|caught|hurt|\w{2,}[^e\W]ed)\b",
     re.I,

@@ -16,6 +16,8 @@ _IS_UNSPACED = re.compile(f"[{_UNSPACED}]")
 _ACCENT = re.compile("[\u0300-\u036f]")
 _CAPITALISED = re.compile(r"\b[A-Z][a-z]{2,}")
 _VOWEL = re.compile("[aeiou]")
+# In metaphone's letters: an opening vowel with any other, "sh" with "s", and "th" with "t".
+_EASILY_CONFUSED = str.maketrans("EIOUX0", "AAAAST")
 _LONGEST_TERM = 40
 
 FILLERS = frozenset("ah eh er erm hm hmm mm mhm uh uhh uhm um umm".split())
@@ -52,9 +54,10 @@ _IRREGULAR = {
         speak spoke spoken, spend spent, stand stood, steal stole stolen, stick stuck, sting stung, swim swam swum,
         take took taken, teach taught, tear tore torn, tell told, think thought, throw threw thrown, tooth teeth,
         understand understood, wake woke woken, wear wore worn, wife wives, win won, wolf wolves, woman women,
-        write wrote written, mother mom mum mommy mummy mama, father dad daddy papa, grandmother grandma granny nana,
-        grandfather grandpa granddad grandad, color colour colours, favorite favourite favourites fave fav,
-        neighbor neighbour neighbours, gray grey, photo pic pics picture pictures
+        write wrote written, mother mom mum mommy mummy mama, father dad daddy papa,
+        grandmother grandma granny gran nana, grandfather grandpa granddad grandad, color colour colours,
+        favorite favourite favourites fave fav, neighbor neighbour neighbours, gray grey,
+        photo pic pics picture pictures
         """.split(",")
     )
     for form in forms
@@ -91,7 +94,11 @@ def sound(word: str) -> str | None:
     vowel = _VOWEL.search(word)
     if not vowel or len(word) < 3 or not (word.isascii() and word.isalpha()):
         return None
-    return f"{SOUND_MARK}{jellyfish.metaphone(word).lower()}{vowel[0]}"
+    return f"{SOUND_MARK}{jellyfish.metaphone(word).translate(_EASILY_CONFUSED).lower()}{vowel[0]}"
+
+
+def similar_sounds(key: str) -> list[str]:
+    return [key[:-1] + vowel for vowel in "aeiou"]
 
 
 def index_terms(text: str) -> str:

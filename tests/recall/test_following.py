@@ -100,6 +100,22 @@ def test_a_pronoun_means_whoever_was_just_spoken_of(two_uncles, uncle, word, tol
     assert word in two_uncles.asks("What does he drive?", **fields).memories[0].text
 
 
+def test_a_pronoun_reaches_past_a_line_with_nobody_in_it(two_uncles):
+    two_uncles.says("Ravi is coming to dinner.", "I am setting the table.")
+    assert "tram" in two_uncles.asks("What does he drive?").memories[0].text
+
+
+def test_a_follow_up_asks_the_same_of_someone_else(two_uncles):
+    two_uncles.turn("What does Ravi drive?")
+    assert "tractor" in two_uncles.asks("And Boris?").memories[0].text
+
+
+def test_a_question_of_general_knowledge_does_not_wake_a_resting_memory(noor):
+    said = noor.says(KAYAK)
+    noor.on(5).hears("Ahoy!", used=said)
+    assert not noor.asks("Why are kayaks red?").memories
+
+
 def test_only_the_last_lines_shape_the_query(two_uncles):
     history = [{"role": "user", "text": text} for text in ["Ravi is coming."] * 50 + ["Boris is coming."] * 6]
     assert "tractor" in two_uncles.asks("What does he drive?", history=history).memories[0].text

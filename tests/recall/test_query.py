@@ -2,7 +2,8 @@ from datetime import date
 
 import pytest
 
-from robotmem.recall.query import MOST_TERMS, Intent, read_query
+from robotmem.recall.intent import Intent
+from robotmem.recall.query import MOST_TERMS, read_query
 
 TODAY = date(2026, 6, 10)
 
@@ -25,8 +26,19 @@ def read(text):
         ("Any tips for a picnic?", Intent.ADVICE),
         ("Put on some music.", Intent.ADVICE),
         ("How tall is a giraffe?", Intent.QUESTION),
-        ("Can I have my dessert now?", Intent.QUESTION),
-        ("Do you like my hat?", Intent.QUESTION),
+        ("Can I have my dessert now?", Intent.ADVICE),
+        ("Do you like my hat?", Intent.TALK),
+        ("am i in your way", Intent.QUESTION),
+        ("how do i tie a knot", Intent.QUESTION),
+        ("am i allergic to anything else", Intent.RECALL),
+        ("tell me which sport i play", Intent.RECALL),
+        ("guess what i lost a tooth", Intent.TALK),
+        ("member when we got lost", Intent.RECALL),
+        ("whered we camp", Intent.RECALL),
+        ("sing that frog song again", Intent.RECALL),
+        ("i need something to draw", Intent.ADVICE),
+        ("This is Noor.", Intent.CHATTER),
+        ("what", Intent.CHATTER),
         ("We got a new sofa.", Intent.TALK),
         ("Remember that I take sugar.", Intent.TALK),
         ("What a lovely day we had.", Intent.TALK),

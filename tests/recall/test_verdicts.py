@@ -83,12 +83,44 @@ def three_visits(noor):
 
 @pytest.mark.parametrize(
     ("detail", "word"),
-    [("When it rained so hard.", "thunderstorm"), ("The first one.", "llama"), ("The one in July.", "ice cream")],
+    [
+        ("When it rained so hard.", "thunderstorm"),
+        ("The first one.", "llama"),
+        ("no not the last one the second one", "thunderstorm"),
+        ("The one in July.", "ice cream"),
+    ],
 )
 def test_a_detail_picks_one_occasion(three_visits, detail, word):
     reply = three_visits.turn(detail)
     assert reply.verdict == "recalled"
     assert [word in memory.text for memory in reply.memories] == [True]
+
+
+def test_a_pause_does_not_end_the_narrowing(three_visits):
+    three_visits.turn("Hang on.")
+    assert texts(three_visits.turn("The first one.").memories) == "We went to the zoo and I fed a llama."
+
+
+def test_a_named_time_rules_out_other_times(noor):
+    noor.says("We planted sunflowers.")
+    assert noor.on(90).asks("What did we plant in June?").verdict == "recalled"
+    assert noor.asks("What did we plant in February?").verdict == "unknown"
+
+
+def test_what_did_you_say_means_the_last_line(noor):
+    noor.hears("Owls can turn their heads a long way.")
+    assert texts(noor.asks("What did you say?").memories) == "Owls can turn their heads a long way."
+
+
+def test_the_robots_reply_is_found_by_the_request_before_it(noor):
+    noor.says("Tell me a riddle.")
+    noor.hears("It has keys but opens no door.")
+    assert "keys" in noor.on(3).asks("What was that riddle you told me?").memories[0].text
+
+
+def test_a_core_fact_answers_in_whatever_words_it_was_told(noor):
+    noor.says("We moved to Faro.")
+    assert "Faro" in texts(noor.settled().on(3).asks("Where do I live?").memories)
 
 
 def test_a_change_of_subject_ends_the_narrowing(three_visits):
