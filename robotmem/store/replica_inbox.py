@@ -6,7 +6,7 @@ import apsw
 
 from robotmem.protocol.changes import Changes, Mark, Source
 from robotmem.protocol.shapes import Turn
-from robotmem.store import erasure, privacy, records, replica_outbox, sources
+from robotmem.store import edits, erasure, privacy, records, replica_outbox, sources
 from robotmem.store.profile import Profile, read_profile
 from robotmem.store.records import IN_LIST, Record, as_list
 
@@ -76,8 +76,10 @@ def _take_memory(db: apsw.Connection, profile: Profile, source: Source, old: Rec
     at = source.at.timestamp()
     stated = source.model_dump(exclude={"id", "at_revision", "used", "sources"})
     stated.update(sources.happened(profile, source.text, at), at=at)
+    if old and old.origin != "learned":
+        erasure.unlearn(db, [old.row])
     if old:
-        records.update(db, old.row, status="active", examined=False, core_key=None, core_value=None, **stated)
+        edits.restate(db, old, **stated)
     record = old or records.add(db, Record(id=source.id, importance=sources.EXPLICIT_IMPORTANCE, **stated))
     for links in ("sources", "awaited_sources"):
         db.execute(f"DELETE FROM {links} WHERE memory = ?", (record.row,))

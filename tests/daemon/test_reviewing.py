@@ -80,7 +80,8 @@ def test_purging_memories_keeps_the_turns_and_learns_nothing_from_them_again(noo
 
 
 def test_purging_the_index_leaves_keyword_search_until_reindex(noor):
-    noor.says("Look, a puffin", "Hello")
+    noor.says("Look, a puffin")
+    noor.on(1).says("Hello")
     assert noor.settled().purge(scope="index", confirm=True).erased >= 2
     noor.says("Goodbye")
     assert (noor.settled().status().indexed, noor.status().eligible) == (1, 3)
