@@ -83,7 +83,7 @@ def test_purging_the_index_leaves_keyword_search_until_reindex(noor):
     noor.says("Look, a puffin")
     noor.on(1).says("Hello")
     assert noor.settled().purge(scope="index", confirm=True).erased >= 2
-    noor.says("Goodbye")
+    noor.on(2).says("Goodbye")
     assert (noor.settled().status().indexed, noor.status().eligible) == (1, 3)
     assert "puffin" in noor.search(query="puffin").memories[0].text
     noor.reindex()
