@@ -7,6 +7,8 @@ from contextlib import contextmanager
 
 # Background work still creeps on when speech never lets up.
 LONGEST_YIELD_SECONDS = 0.1
+# A reply that has been worked out has still to be sent.
+SENDING_SECONDS = 0.002
 
 
 class Pace:
@@ -39,3 +41,5 @@ class Pace:
         """Call between small steps of background work."""
         with self._changed:
             self._changed.wait_for(lambda: not self._answering, LONGEST_YIELD_SECONDS)
+        if (left := SENDING_SECONDS - self.silence) > 0:
+            time.sleep(left)

@@ -68,12 +68,12 @@ def parts(query: Query, matches: Matches, situation: Situation) -> Floats:
     """One row for each of `WEIGHTS`, before weighting, and one column for each candidate."""
     entries, turns, now = matches.entries, matches.turns, situation.now.timestamp()
     dated = (entries["first_day"] > 0) | (turns["first_day"] > 0)
-    outdated = is_outdated(entries, now)
+    outdated, idle = is_outdated(entries, now), tells_nothing(entries)
     values = {
         "meaning": matches.meaning,
         "words": matches.near_words / max(matches.known, 1e-9) * math.sqrt(matches.rarity),
-        "neighbours": matches.neighbour_meaning,
-        "answers": matches.previous_meaning * wants_reply(matches.previous),
+        "neighbours": matches.neighbour_meaning * ~idle,
+        "answers": matches.previous_meaning * is_reply(matches),
         "conversation": _best_in_conversation(turns["conversation"], matches.meaning + 0.3 * matches.own_words),
         "speaker": situation.about,
         "named_time": closeness(query.period, entries, situation.now) if query.period else 0,
@@ -81,7 +81,7 @@ def parts(query: Query, matches: Matches, situation: Situation) -> Floats:
         "dates_it": dated if query.asks_when else 0,
         "first_person": has(turns, Trait.FIRST_PERSON),
         "question": is_question(turns),
-        "tells_nothing": tells_nothing(entries),
+        "tells_nothing": idle,
         "opening": matches.opening,
         "topic": matches.topic * situation.topic_share,
         "taste": taste(matches) if query.intent is Intent.ADVICE else 0,
@@ -114,9 +114,10 @@ def is_question(entries: Entries) -> Mask:
     return has(entries, Trait.QUESTION)
 
 
-def wants_reply(entries: Entries) -> Mask:
-    """A question, or a request such as "tell me a joke"."""
-    return has(entries, Trait.QUESTION | Trait.TELLS_NOTHING)
+def is_reply(matches: Matches) -> Mask:
+    """Whether it follows the other speaker's question, or a request such as "tell me a joke"."""
+    asked = has(matches.previous, Trait.QUESTION | Trait.TELLS_NOTHING)
+    return np.asarray(asked & (matches.previous["robots"] != matches.turns["robots"]))
 
 
 def tells_nothing(entries: Entries) -> Mask:

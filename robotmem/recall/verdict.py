@@ -93,7 +93,7 @@ def in_order(found: Found, among: Mask) -> Rows:
 def _support(found: Found) -> Floats:
     """How well each candidate answers the question. A reply is read with the question before it."""
     matches = found.matches
-    replies = ranking.wants_reply(matches.previous) & (matches.previous["robots"] != matches.turns["robots"])
+    replies = ranking.is_reply(matches)
     meaning = np.maximum(_meaning(found), 0.8 * matches.previous_meaning * replies)
     support = meaning + 0.5 * np.where(replies, matches.near_words, matches.own_words) + 0.3 * found.part("named_time")
     return np.asarray(support - STRANGE_NAME_PENALTY * matches.strange_name * (1 + 2 * (1 - matches.known)), np.float32)

@@ -15,6 +15,11 @@ def test_the_parts_of_a_score_add_up(noor):
         assert sum(memory.explain.values()) == pytest.approx(memory.score, abs=0.02)
 
 
+def test_a_greeting_gains_nothing_from_its_neighbours(noor):
+    noor.says("Look, a puffin", "Hello", "Goodbye")
+    assert "puffin" in noor.indexed().search(query="a kind of seabird", kinds=["turn"]).memories[0].text
+
+
 def test_age_lowers_a_rank_and_hides_nothing(noor):
     noor.on(-3000).says("I flew a kite.")
     noor.on(-1).says("I flew a kite!")
