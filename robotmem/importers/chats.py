@@ -11,7 +11,7 @@ from robotmem.importers.identity import TurnIds, digest
 from robotmem.importers.options import Options
 from robotmem.importers.people import find_strangers, read_roles, speaker_name
 from robotmem.importers.rows import BadFile, Row, quote
-from robotmem.importers.times import read_times
+from robotmem.importers.times import Times
 from robotmem.protocol.archive import TurnEntry, wording
 from robotmem.protocol.shapes import Role
 
@@ -26,10 +26,11 @@ class _Message:
 
 def add_turns(history: History, rows: Sequence[Row], options: Options) -> None:
     spoken = _spoken_rows(history, rows, options)
-    times = read_times([row for row, _ in spoken], options.date_order)
+    times = Times([row for row, _ in spoken], options)
     chats: dict[int, list[_Message]] = defaultdict(list)
     ids = TurnIds()
-    for (row, role), written in zip(spoken, times, strict=True):
+    for row, role in spoken:
+        written = times.said(row)
         derived = ids.next((row.chat, row.word("conversation")), role, row.words("text"), written)
         id = (not options.ignore_ids and row.word("id")) or derived
         chats[row.chat].append(_Message(row, _turn(row, id, role, written, options)))

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from itertools import count
 from typing import Any
 
-from robotmem.importers.rows import BadFile, Row, fold, recognise
+from robotmem.importers.rows import BadFile, Row, fold, recognise, unread_time
 
 _START = re.compile(r'\s*(\{|\[\s*(["{\[\]]|$))')
 _TOKEN = re.compile(r'"[^"\\]*(?:\\.[^"\\]*)*"|[{}]|\n\s*')
@@ -36,7 +36,7 @@ def read_documents(text: str) -> Iterator[tuple[str, Any]]:
         located.place = next(places)
         return located
 
-    decoder = json.JSONDecoder(object_hook=locate)
+    decoder = json.JSONDecoder(object_hook=locate, parse_constant=lambda _: None)  # a data frame's gaps are NaN
     line, start, end = 1, 0, 0
     while (blank := _BLANK.match(text, end)) and blank.end() < len(text):
         line, start = line + text.count("\n", start, blank.end()), blank.end()
@@ -112,7 +112,7 @@ def _row(item: JsonObject, shared: dict[str, Any], chat: int) -> Row:
         fields["text"] = "\n".join(filter(None, (_part_text(part, item.place) for part in fields["text"])))
     elif fields.get("text") is None and item.keys() & {"refusal", "tool_calls", "function_call", "audio"}:
         fields["text"] = item.get("refusal")
-    return Row(item.place, fields, chat)
+    return Row(item.place, fields, chat, unread_time(tuple(item)))
 
 
 def _part_text(part: Any, place: str) -> str:

@@ -7,7 +7,7 @@ from robotmem.importers.identity import digest
 from robotmem.importers.options import Options
 from robotmem.importers.people import find_strangers
 from robotmem.importers.rows import BadFile, Row
-from robotmem.importers.times import read_times
+from robotmem.importers.times import Times
 from robotmem.protocol.archive import MemoryEntry, wording
 from robotmem.protocol.shapes import OWN_ID_PREFIX, LearnedKind
 
@@ -31,7 +31,8 @@ def add_memories(history: History, rows: Sequence[Row], options: Options) -> Non
     strangers = find_strangers(rows, options.user_id)
     has_users = any(row.word("owner") for row in rows)
     seen: set[str] = set()
-    for row, written in zip(rows, read_times(rows, options.date_order), strict=True):
+    times = Times(rows, options)
+    for row in rows:
         text = _text(row)
         own = "" if options.ignore_ids else row.word("id") or ""
         id = OWN_ID_PREFIX + digest(own if len(own) >= _UNIQUE_ID_LENGTH else wording(text))
@@ -39,7 +40,7 @@ def add_memories(history: History, rows: Sequence[Row], options: Options) -> Non
             history.skipped[reason] += 1
             continue
         seen.add(id)
-        at = written or options.at
+        at = times.said(row) or options.at
         history.undated += at is None
         fields = {
             "type": "memory",
@@ -48,7 +49,7 @@ def add_memories(history: History, rows: Sequence[Row], options: Options) -> Non
             "kind": _KINDS.get(row.label("memory_type"), "semantic"),
             "text": text,
             "at": at and options.in_zone(at),
-            "expires": row.word("expires"),
+            "expires": times.expiry(row),
         }
         history.entries.append((row.place, row.validate(MemoryEntry, fields)))
 

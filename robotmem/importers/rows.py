@@ -8,6 +8,7 @@ from functools import lru_cache
 from typing import Any, TypeVar
 
 from pydantic import ValidationError
+from pydantic.alias_generators import to_snake
 
 from robotmem.errors import RobotmemError
 from robotmem.protocol.envelope import Input, refusal
@@ -20,9 +21,9 @@ _NAMES = {
     "role": ("role",),
     "speaker": ("speaker", "sender", "sendername", "author", "from", "name", "who"),
     "text": ("text", "content", "message", "body", "utterance", "transcript", "messagetext"),
-    "at": ("at", "timestamp", "datetime", "createdat", "created", "sentat", "datesent", "sentdate", "when"),
-    "date": ("date", "day"),
-    "time": ("time",),
+    "at": ("at", "timestamp", "datetime", "createdat", "created", "sentat", "when"),
+    "date": ("date", "datesent", "sentdate", "day"),
+    "time": ("time", "timesent", "senttime"),
     "channel": ("channel",),
     "conversation": ("conversation", "conversationid", "sessionid", "session", "chatid", "threadid"),
     "confidence": ("confidence",),
@@ -36,6 +37,7 @@ _NAMES = {
     "replaced_by": ("replacedby",),
     "expires": ("expirationdate",),
 }
+_ABOUT_TIME = {"date", "time", "datetime", "timestamp", "ts"}
 
 
 class BadFile(RobotmemError):
@@ -52,6 +54,8 @@ class Row:
     fields: dict[str, Any]
     chat: int = 0
     """Tells the message lists of one file apart."""
+    unread_time: str | None = None
+    """The name of an unknown field that may say when it was."""
 
     def words(self, field: str) -> str:
         """A value exactly as it is written."""
@@ -62,7 +66,9 @@ class Row:
 
     def word(self, field: str) -> str | None:
         """A short value, such as an id or a name; None when it is absent or blank."""
-        return self.words(field).strip() or None
+        value = self.fields.get(field)
+        # A data frame with gaps writes the id 12 as 12.0.
+        return str(int(value)) if isinstance(value, float) and value.is_integer() else self.words(field).strip() or None
 
     def label(self, field: str) -> str:
         """A value from a fixed set, such as a role, however it was typed."""
@@ -82,6 +88,13 @@ def recognise(names: tuple[str, ...]) -> dict[str, int]:
     plain = [re.sub(r"[\W_]", "", name).casefold() for name in names]
     found = {field: [name for name in known if name in plain] for field, known in _NAMES.items()}
     return {field: plain.index(present[0]) for field, present in found.items() if present}
+
+
+@lru_cache(maxsize=64)
+def unread_time(names: tuple[str, ...]) -> str | None:
+    known = recognise(names).values()
+    unknown = (name for index, name in enumerate(names) if index not in known)
+    return next((name for name in unknown if _ABOUT_TIME & set(re.findall("[a-z]+", to_snake(name)))), None)
 
 
 def fold(name: str) -> str:

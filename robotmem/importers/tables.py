@@ -2,14 +2,17 @@
 
 import csv
 import io
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from robotmem.importers.rows import BadFile, Row, quote, recognise
+from robotmem.importers.rows import BadFile, Row, quote, recognise, unread_time
 
 _DELIMITERS = ",;\t|"
 _TITLE_LINES = 50
 _HEAD_CHARACTERS = 65_536
+# How databases, data frames and spreadsheets write that there is no value.
+_NO_VALUE = {"NULL", "null", "\\N", "None", "NaN", "NaT", "NA", "<NA>", "N/A", "n/a", "#N/A"}
 
 
 @dataclass(frozen=True)
@@ -47,7 +50,17 @@ def read_table(text: str, header: Header) -> Iterator[Row]:
                 f"the row has {len(written)} cells and the header {len(header.names)}; "
                 f"put double quotes around text that holds {quote(header.delimiter)} or a line break",
             )
-        yield Row(place, {field: cells[index] if index < len(cells) else "" for field, index in columns.items()})
+        fields = {field: _value(field, cells[index]) if index < len(cells) else "" for field, index in columns.items()}
+        yield Row(place, fields, unread_time=unread_time(header.names))
+
+
+def _value(field: str, cell: str) -> str:
+    if field in ("text", "memory"):
+        return cell
+    if field in ("id", "conversation", "owner") and re.fullmatch(r"\d+[.,]0", cell):
+        return cell[:-2]
+    # A user may have the initials NA, and a row without a user is taken to be the person's.
+    return "" if cell in _NO_VALUE and field != "owner" else cell
 
 
 def _records(text: str, header: Header) -> Iterator[tuple[str, list[str]]]:

@@ -8,10 +8,11 @@ from datetime import UTC, datetime, timedelta, timezone, tzinfo
 
 from dateutil import parser
 
-from robotmem.importers.options import DateOrder
+from robotmem.importers.options import DateOrder, Options
 from robotmem.importers.rows import BadFile, Row, quote
 
 _NUMBER = re.compile(r"\d+(?:[.,]\d+)?")
+_DAY_NUMBER = re.compile(r"[3-7]\d{4}(?:[.,]0+)?")
 _NUMERIC_DATE = re.compile(r"(?<![\d:.])(\d{1,4})([./-]) ?(\d{1,2})\2 ?(\d{4}|\d\d?)(?![\d:])\.?")
 _TIME_OF_DAY = re.compile(r"\d\d?(?:[:.h]\d\d|\s?[AaPp]\.?[Mm])")
 _ISO = re.compile(r"\d{4}-\d\d-\d\d(?:$|[T ]\d\d:[\d:.,Z+-]+$)")
@@ -28,21 +29,52 @@ _RESPELLINGS = [
 ]
 
 
-def read_times(rows: Sequence[Row], order: DateOrder | None) -> list[datetime | None]:
-    """Each row's time as it is written, with or without an offset."""
-    stamps = [_stamp(row) for row in rows]
-    reason = f"--date-order is {order}"
-    if order is None:
-        order, reason = _date_order([(row.place, stamp) for row, stamp in zip(rows, stamps, strict=True)])
-    return [_read(stamp, order, row.place, reason) if stamp else None for row, stamp in zip(rows, stamps, strict=True)]
+class Times:
+    """Reads the rows' times as they are written, with or without an offset."""
+
+    def __init__(self, rows: Sequence[Row], options: Options) -> None:
+        stamps = [(row.place, stamp) for row in rows for stamp in (_said(row), _expiry(row)) if stamp]
+        if not options.at and not any(map(_said, rows)):
+            _check_none_was_missed(rows)
+        given = options.date_order
+        self._order, self._reason = (given, f"--date-order is {given}") if given else _date_order(stamps)
+
+    def said(self, row: Row) -> datetime | None:
+        return _read(stamp, self._order, row.place, self._reason) if (stamp := _said(row)) else None
+
+    def expiry(self, row: Row) -> datetime | None:
+        return _read(stamp, self._order, row.place, self._reason) if (stamp := _expiry(row)) else None
 
 
-def _stamp(row: Row) -> str:
-    stamp, day = row.word("at") or row.word("time") or "", row.word("date") or ""
-    if not stamp or (_TIME_OF_DAY.match(stamp) and not _NUMERIC_DATE.search(stamp)):
-        # Spreadsheets give a date in its own column a time of midnight.
-        stamp = f"{re.sub(r'[ T]0?0:00(:00)?$', '', day)} {stamp}"
-    return " ".join(unicodedata.normalize("NFKC", stamp).split())
+def _said(row: Row) -> str:
+    stamp, day = _plain(row.word("at") or row.word("time")), _plain(row.word("date"))
+    is_day_number = bool(_DAY_NUMBER.fullmatch(day))
+    # 0.25 is a quarter of a day beside a day number, and 25 past midnight beside a date.
+    if day and re.fullmatch(r"0([.,]\d+)?", stamp) and (is_day_number or not re.fullmatch(r"0\.\d\d", stamp)):
+        stamp = f"{_from_days(float(stamp.replace(',', '.'))):%H:%M:%S}"
+    if stamp and (not _TIME_OF_DAY.match(stamp) or _NUMERIC_DATE.search(stamp)):
+        return stamp
+    if is_day_number:
+        day = f"{_from_days(int(day[:5])):%Y-%m-%d}"
+    # Spreadsheets give a date in its own column a time of midnight.
+    return f"{re.sub(r'[ T]0?0:00(:00)?$', '', day)} {stamp}".strip()
+
+
+def _expiry(row: Row) -> str:
+    return _plain(row.word("expires"))
+
+
+def _plain(stamp: str | None) -> str:
+    return " ".join(unicodedata.normalize("NFKC", stamp).split()) if stamp else ""
+
+
+def _check_none_was_missed(rows: Sequence[Row]) -> None:
+    """What is stored as said now keeps that date, however often the file is imported again."""
+    if row := next((row for row in rows if row.unread_time), None):
+        raise BadFile(
+            row.place,
+            f"no time is given, unless by {quote(row.unread_time)}; if so, rename that to at, and otherwise add --at",
+        )
 
 
 def _date_order(stamps: list[tuple[str, str]]) -> tuple[DateOrder, str]:
@@ -101,11 +133,15 @@ def _parse(stamp: str, order: DateOrder) -> datetime:
 def _from_number(number: float) -> datetime:
     """A spreadsheet's count of days, or Unix time in seconds, milliseconds, microseconds or nanoseconds."""
     if 30_000 <= number < 80_000:
-        return _SPREADSHEET_EPOCH + timedelta(seconds=round(number * 86_400))
+        return _from_days(number)
     for per_second in (1, 1e3, 1e6, 1e9):
         if 1e8 <= number / per_second < 1e10:
             return datetime.fromtimestamp(number / per_second, UTC)
     raise ValueError
+
+
+def _from_days(days: float) -> datetime:
+    return _SPREADSHEET_EPOCH + timedelta(seconds=round(days * 86_400))
 
 
 def _iso_date(date: re.Match[str], order: DateOrder) -> str:

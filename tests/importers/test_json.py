@@ -162,3 +162,13 @@ def test_estuary_messages():
 
 def test_row_numbers_do_not_make_two_memories_one():
     assert ids(lines({"id": 1, "memory": "Has a kite"})) != ids(lines({"id": 1, "memory": "Fears geese"}))
+
+
+def test_a_data_frames_gaps_and_decimals():
+    gap = float("nan")
+    file = lines(
+        {"id": 7.0, "role": "user", "text": "hello", "speaker": gap, "session": 12.0, "confidence": gap, "at": gap},
+        {"id": 8.0, "role": "user", "text": gap},
+    )
+    (turn,) = entries(file)
+    assert (turn.id, turn.conversation, turn.speaker, turn.confidence) == ("7", "12", None, None)

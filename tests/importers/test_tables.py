@@ -92,3 +92,20 @@ def test_other_encodings_are_refused_with_the_line_and_the_fix():
 def test_what_is_no_history_is_refused():
     assert "cannot tell the format" in fault("price,quantity\n3,4\n")
     assert "empty" in fault("\n\n")
+
+
+@pytest.mark.parametrize("gap", ["NULL", "\\N", "NaN", "NA", "None", "#N/A"])
+def test_a_word_for_no_value_is_an_empty_cell_except_in_the_text(gap):
+    header = "role,text,id,speaker,conversation,confidence,at\n"
+    assert entries(f"{header}user,{gap}{f',{gap}' * 5}\n") == entries(f"{header}user,{gap},,,,,\n")
+    assert said(f"role,text\nuser,{gap}\n") == [("user", gap)]
+    assert [memory.text for memory in entries(f"id,memory,replaced_by\n1,Likes kites,{gap}\n")] == ["Likes kites"]
+
+
+def test_a_user_whose_id_looks_like_no_value_is_still_another_user():
+    assert said("user_id,role,text\nNH,user,mine\nNA,user,theirs\n", user_id="NH") == [("user", "mine")]
+
+
+def test_ids_that_were_saved_as_decimals():
+    (turn,) = entries("id,session,role,text\n7.0,12.0,user,3.0\n")
+    assert (turn.id, turn.conversation, turn.text) == ("7", "12", "3.0")

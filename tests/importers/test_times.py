@@ -88,10 +88,38 @@ def test_a_zone_moves_only_times_without_an_offset_and_changes_no_id():
 
 
 @pytest.mark.parametrize(
-    "cells", ["2026-04-17,16:05", "2026-04-17 00:00:00,4:05 pm", "17.04.26,16.05", "2026-04-17,17.04.2026 16:05"]
+    "cells",
+    [
+        "2026-04-17,16:05",
+        "2026-04-17 00:00:00,4:05 pm",
+        "17.04.26,16.05",
+        "2026-04-17,17.04.2026 16:05",
+        "46129,16:05",
+        "46129.0,0.670138889",
+        '17.04.2026,"0,670138889"',
+    ],
 )
-def test_date_and_time_in_two_columns(cells):
-    assert entries(f"role,text,date,time\nuser,hi,{cells}\n")[0].at == datetime(2026, 4, 17, 16, 5, tzinfo=ZONE)
+@pytest.mark.parametrize("names", ["date,time", "Sent Date,Sent Time"])
+def test_date_and_time_in_two_columns(names, cells):
+    assert entries(f"role,text,{names}\nuser,hi,{cells}\n")[0].at == datetime(2026, 4, 17, 16, 5, tzinfo=ZONE)
+
+
+def test_a_time_with_a_point_is_a_fraction_only_beside_a_day_number():
+    table = "role,text,date,time\nuser,one,2026-04-17,0.25\nuser,two,46129,0.25\n"
+    assert [f"{turn.at:%d %H:%M}" for turn in entries(table)] == ["17 00:25", "17 06:00"]
+
+
+@pytest.mark.parametrize("name", ["Timestamp (UTC)", "create_time", "messageDate"])
+def test_times_under_an_unknown_name_are_not_replaced_by_now(name):
+    for file in (f"role,text,{name}\nuser,hi,2026-04-17\n", lines({"role": "user", "text": "hi", name: "2026-04-17"})):
+        assert f"unless by {name!r}; if so, rename that to at" in fault(file)
+        assert entries(file, at=datetime(2026, 1, 2))[0].at == datetime(2026, 1, 2, tzinfo=ZONE)
+
+
+@pytest.mark.parametrize("expiry", ["2026-05-01", "01/05/2026", "1 May 2026", "46143"])
+def test_an_expiry_is_read_like_any_other_date(expiry):
+    (camp,) = entries(f"id,memory,created_at,expiration_date\n1,Is at camp,17/04/2026,{expiry}\n")
+    assert camp.expires == datetime(2026, 5, 1)
 
 
 def test_the_century_of_a_short_year():
