@@ -343,3 +343,20 @@ def test_it_explains_a_missing_daemon_or_server_and_recovers(page, own_daemon):
         expect(page.get_by_text("Noor can whistle")).to_be_visible()
     page.get_by_role("link", name="Days").click()
     expect(page.get_by_role("alert")).to_contain_text("Can’t reach the robot")
+
+
+def test_a_secret_among_the_basics_is_marked(visit, keeper):
+    keeper.says("I live in Porto.")
+    [home] = [memory for memory in keeper.settled().memories("semantic") if "Porto" in memory.text]
+    keeper.edit(memory=home.id, private=True)
+    tiles = visit(keeper).locator(".tile")
+    expect(tiles.filter(has_text="Porto")).to_contain_text("Private")
+    expect(tiles.filter(has_text="Bramble")).not_to_contain_text("Private")
+
+
+def test_a_friends_words_are_not_shown_as_the_robots(visit, noor):
+    noor.hears("Hello there.")
+    noor.hears("I am scared of rabbits.", speaker="Ines")
+    page = visit(noor, "Days")
+    page.locator(".day").click()
+    expect(page.locator(".bubble .meta")).to_contain_text(["The robot", "Ines"])

@@ -11,7 +11,7 @@ const PAGE = 40;
 /** `dir` keeps right-to-left text from reordering what is around it. */
 export const said = (text) => h("span", { class: "said", dir: "auto" }, text);
 
-const privateTag = (memory) => memory.private && h("span", { class: "tag" }, icon("lock"), "Private");
+export const privateTag = (memory) => memory.private && h("span", { class: "tag" }, icon("lock"), "Private");
 
 export function facts(memory) {
   const what = memory.kind === "turn" ? `${speaker(memory)} said` : KINDS[memory.kind].one;

@@ -59,4 +59,5 @@ export function day(moment, length = "short") {
   });
 }
 
-export const speaker = (memory) => (memory.role === "assistant" ? "The robot" : (memory.speaker ?? "You"));
+// In an imported chat, friends have the role of the robot and a name of their own.
+export const speaker = (memory) => memory.speaker ?? (memory.role === "assistant" ? "The robot" : "You");

@@ -1,7 +1,7 @@
 // What the robot knows about the person.
 
 import { ask, session } from "../api.js";
-import { browsed, card, listOf, said } from "../cards.js";
+import { browsed, card, listOf, privateTag, said } from "../cards.js";
 import { h } from "../dom.js";
 import { openMemory } from "../memory.js";
 import { badge, chips, empty, heading, row, section, working } from "../widgets.js";
@@ -22,7 +22,7 @@ export async function about(state) {
   ]);
   const { active = 0, pending = 0 } = stats.by_status;
   const messages = sum(stats.by_channel);
-  const basics = stats.core_facts.filter(({ id }) => id !== "profile");
+  const basics = await basicsOf(stats);
   const anything = sum(stats.by_status) > pending;
   return [
     heading(
@@ -41,6 +41,14 @@ export async function about(state) {
   ];
 }
 
+/** The core facts, like with like, each marked if it is private. */
+async function basicsOf({ core_facts, private: anyPrivate }) {
+  const facts = core_facts.filter(({ id }) => id !== "profile").sort((a, b) => a.key.localeCompare(b.key));
+  if (!anyPrivate || !facts.length) return facts;
+  const { memories } = await ask("browse", { ids: facts.map(({ id }) => id), private: true, limit: facts.length });
+  return facts.map((fact) => ({ ...fact, private: memories.some(({ id }) => id === fact.id) }));
+}
+
 function choices({ by_kind, by_status, private: hidden }, chosen) {
   const counted = [
     ...Object.entries(KINDS).map(([kind, { many }]) => [kind, many, by_kind[kind]]),
@@ -50,11 +58,11 @@ function choices({ by_kind, by_status, private: hidden }, chosen) {
   return [["all", "All"], ...counted.filter(([value, , any]) => any || value === chosen)];
 }
 
-const tile = ({ id, key, value }) =>
+const tile = ({ id, key, value, ...fact }) =>
   h(
     "button",
     { class: "card tile", "aria-haspopup": "dialog", "data-key": `fact:${id}`, onclick: working(() => openMemory(id)) },
-    h("span", { class: "meta" }, capital(key)),
+    h("span", { class: "meta" }, capital(key), privateTag(fact)),
     said(capital(value)),
   );
 
