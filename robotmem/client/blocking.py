@@ -8,8 +8,10 @@ from queue import Empty, LifoQueue
 from typing import Any, Concatenate, ParamSpec, Self
 
 import zmq
+from pydantic_core import from_json
 
 from robotmem.client import exchange
+from robotmem.config import load_settings
 from robotmem.errors import RobotmemError
 from robotmem.protocol import learning, memory, recall
 from robotmem.protocol.envelope import ReplyT, Request, request_frame
@@ -33,7 +35,7 @@ class Client:
     """
 
     def __init__(self, socket: str | None = None, timeout: float = 60.0) -> None:
-        self.address = exchange.resolve(socket)
+        self.address = load_settings(socket=socket).socket
         self.timeout = timeout
         self._ids = count()
         # One socket for each call in flight, so that a slow write never stands before a `context`.
@@ -90,12 +92,12 @@ class Client:
             raise exchange.not_listening(self.address) from None
         while (left := deadline - time.monotonic()) > 0:
             if socket.poll(int(min(left, exchange.CONNECT_SECONDS) * 1000)):
-                reply = exchange.read_reply(socket.recv())
+                reply: dict[str, Any] = from_json(socket.recv())
                 if reply.get("id") == id:  # any other is the late reply to a request that was given up
                     return reply
             elif not socket.poll(0, zmq.POLLOUT):
                 raise exchange.not_listening(self.address)
-        raise exchange.too_late(self.address, seconds)
+        raise exchange.DaemonUnavailable(f"the daemon at {self.address} did not answer within {seconds:g} s")
 
     def close(self) -> None:
         while not self._idle.empty():

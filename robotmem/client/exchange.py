@@ -7,9 +7,8 @@ from typing import Any, ParamSpec, cast
 
 import zmq
 from pydantic import ValidationError
-from pydantic_core import from_json
 
-from robotmem.config import load_settings, socket_path
+from robotmem.config import socket_path
 from robotmem.errors import RobotmemError
 from robotmem.protocol.envelope import ReplyT, Request, RequestError, refusal
 from robotmem.protocol.learning import Consolidate
@@ -27,10 +26,6 @@ P = ParamSpec("P")
 
 class DaemonUnavailable(RobotmemError):
     """No reply came in time. A write may or may not have happened; sending it again is safe."""
-
-
-def resolve(address: str | None) -> str:
-    return load_settings(socket=address).socket
 
 
 def connect(address: str) -> zmq.Socket[bytes]:
@@ -67,14 +62,6 @@ def not_listening(address: str) -> DaemonUnavailable:
             f"no permission to use {address}; run as the daemon's user, or join the socket's group"
         )
     return DaemonUnavailable(f"no daemon is listening at {address}; start one with `robotmem serve`")
-
-
-def too_late(address: str, seconds: float) -> DaemonUnavailable:
-    return DaemonUnavailable(f"the daemon at {address} did not answer within {seconds:g} s")
-
-
-def read_reply(frame: bytes) -> dict[str, Any]:
-    return cast(dict[str, Any], from_json(frame))
 
 
 def unpack(request: Request[ReplyT], fields: dict[str, Any]) -> ReplyT:
