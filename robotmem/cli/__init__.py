@@ -1,12 +1,14 @@
 """The `robotmem` command. Each module holds the commands of one subject and imports heavy code only when run."""
 
 import sys
+from typing import Annotated
 
 import typer
 
 from robotmem.cli import archive, care, demo, hub, models, people, serve, sync, talk, web
 from robotmem.cli.common import errors
 from robotmem.errors import RobotmemError
+from robotmem.version import __version__
 
 app = typer.Typer(
     help="Long-term memory for a companion robot.",
@@ -19,6 +21,19 @@ for subject in (serve, demo, talk, people, archive, sync, web, care):
     app.add_typer(subject.app)
 app.add_typer(models.app, name="models")
 app.add_typer(hub.app, name="hub")
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        typer.echo(f"robotmem {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[bool, typer.Option("--version", callback=_print_version, help="Print the version.")] = False,
+) -> None:
+    pass
 
 
 def main() -> None:

@@ -8,11 +8,12 @@ from pathlib import Path
 from typing import Annotated
 
 import typer
-from pydantic import BaseModel
+from pydantic import BaseModel, TypeAdapter, ValidationError
 from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
 
 from robotmem.errors import RobotmemError
+from robotmem.protocol.envelope import PersonId, refusal
 
 # No markup or emoji codes: people's text is shown as it is.
 output = Console(markup=False, emoji=False, highlight=False)
@@ -32,14 +33,21 @@ def printable(text: str) -> str:
     return _CONTROL.sub(" ", text)
 
 
+def person_id(person: str) -> str:
+    """For commands that do not go through the daemon, which checks ids itself."""
+    try:
+        return TypeAdapter[str](PersonId).validate_python(person)
+    except ValidationError as error:
+        raise RobotmemError(f"--person: {refusal(error)}") from None
+
+
 def print_json(reply: BaseModel) -> None:
     typer.echo(reply.model_dump_json())
 
 
 def progress_bar() -> Progress:
-    return Progress(
-        TextColumn("{task.description}"), BarColumn(), MofNCompleteColumn(), TimeElapsedColumn(), console=errors
-    )
+    columns = TextColumn("{task.description}"), BarColumn(), MofNCompleteColumn(), TimeElapsedColumn()
+    return Progress(*columns, console=errors, disable=not errors.is_terminal)
 
 
 def start_logging(level: str = "info") -> None:
@@ -55,3 +63,11 @@ def needs_extra(extra: str) -> Iterator[None]:
         yield
     except ModuleNotFoundError as error:
         raise RobotmemError(f"{error.name} is not installed; install robotmem with its `{extra}` extra") from None
+
+
+@contextmanager
+def explaining(failure: str) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise RobotmemError(f"{failure}: {error}") from None

@@ -6,12 +6,21 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
-from pydantic import TypeAdapter, ValidationError
+from platformdirs import user_data_path
 from rich.table import Table
 
-from robotmem.cli.common import PersonOption, errors, needs_extra, output, printable, start_logging
+from robotmem.cli.common import (
+    PersonOption,
+    errors,
+    explaining,
+    needs_extra,
+    output,
+    person_id,
+    printable,
+    start_logging,
+)
+from robotmem.cli.listening import SHUTDOWN_SECONDS, address, listen
 from robotmem.errors import RobotmemError
-from robotmem.protocol.envelope import PersonId, refusal
 
 if TYPE_CHECKING:
     from sqlalchemy import Engine
@@ -20,27 +29,24 @@ app = typer.Typer(help="The cloud hub that robots and the text and phone backend
 
 # Longer than the idle time of `robotmem sync`'s connections, so that the hub does not close one as it is reused.
 KEEP_ALIVE_SECONDS = 75
-SHUTDOWN_SECONDS = 2
 
 DataDir = Annotated[Path | None, typer.Option(help="Where the hub keeps its SQLite file.")]
-Database = Annotated[str | None, typer.Option(envvar="ROBOTMEM_HUB_DATABASE", help="A postgresql:// URL, instead.")]
+Database = Annotated[str | None, typer.Option(help="A postgresql:// URL, instead; or set ROBOTMEM_HUB_DATABASE.")]
 Number = Annotated[str, typer.Argument(help="With + and the country code.")]
 
 
-def _open(data_dir: Path | None, database: str | None) -> "Engine":
+def _open(data_dir: Path | None, database: str | None, create: bool = False) -> "Engine":
     with needs_extra("hub"):
-        from platformdirs import user_data_path
-
-        from robotmem.hub.database import open_database
-
-        return open_database(data_dir or user_data_path("robotmem-hub"), database)
-
-
-def _person_id(person: str) -> str:
-    try:
-        return TypeAdapter[str](PersonId).validate_python(person)
-    except ValidationError as error:
-        raise RobotmemError(f"--person: {refusal(error)}") from None
+        from robotmem.hub.database import SQLITE_FILE, open_database
+    if data_dir and database:
+        raise RobotmemError("give --data-dir or --database, not both")
+    url = None if data_dir else database or os.environ.get("ROBOTMEM_HUB_DATABASE")
+    folder = data_dir or user_data_path("robotmem-hub")
+    with explaining("cannot open the hub's database"):
+        # In a new, empty hub, a link would seem to work and a token would seem to be gone.
+        if not (create or url or (folder / SQLITE_FILE).exists()):
+            raise RobotmemError(f"found no hub in {folder}; give the --data-dir or --database of `robotmem hub serve`")
+    return open_database(folder, url)
 
 
 def _secret(variable: str) -> str:
@@ -66,7 +72,7 @@ def serve(
 
         from robotmem.hub.app import create_app
     start_logging()
-    engine = _open(data_dir, database)
+    engine = _open(data_dir, database, create=True)
     hub = create_app(engine, rate)
     if public_url:
         from robotmem.hub.twilio_hooks import twilio_routes
@@ -74,15 +80,16 @@ def serve(
 
         checked_url(public_url, "--public-url")
         hub.include_router(twilio_routes(engine, _secret("TWILIO_AUTH_TOKEN"), public_url))
-    # An access log would name people.
-    uvicorn.run(
+    config = uvicorn.Config(
         hub,
-        host=host,
-        port=port,
-        access_log=False,
+        access_log=False,  # it would name people
+        log_level="warning",
         timeout_keep_alive=KEEP_ALIVE_SECONDS,
         timeout_graceful_shutdown=SHUTDOWN_SECONDS,
     )
+    with listen(host, port) as listener:
+        errors.print(f"The hub is at {address(host, port)}")
+        uvicorn.Server(config).run([listener])
 
 
 @app.command()
@@ -92,10 +99,10 @@ def token(
     database: Database = None,
 ) -> None:
     """Print a new bearer token for these people. It cannot be shown again."""
-    engine = _open(data_dir, database)
+    engine = _open(data_dir, database, create=True)
     from robotmem.hub.tokens import issue
 
-    typer.echo(issue(engine, [_person_id(id) for id in person]))
+    typer.echo(issue(engine, [person_id(id) for id in person]))
 
 
 @app.command()
@@ -129,7 +136,7 @@ def link(number: Number, person: PersonOption, data_dir: DataDir = None, databas
     engine = _open(data_dir, database)
     from robotmem.hub import phones
 
-    phones.link(engine, number, _person_id(person))
+    phones.link(engine, number, person_id(person))
 
 
 @app.command()
@@ -153,7 +160,7 @@ def backfill(
     with needs_extra("hub"):
         from robotmem.hub.twilio_backfill import MessageList, backfill
     twilio = MessageList(twilio_url, _secret("TWILIO_ACCOUNT_SID"), _secret("TWILIO_AUTH_TOKEN"))
-    pages = backfill(_open(data_dir, database), twilio, _person_id(person), since.date() if since else None)
+    pages = backfill(_open(data_dir, database), twilio, person_id(person), since.date() if since else None)
     read = stored = 0
     with errors.status("Reading messages") as status:
         for page_read, page_stored in pages:

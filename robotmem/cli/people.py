@@ -65,6 +65,8 @@ def consent(
     """Switch a person's memory on or off. It starts off."""
     with Client(socket) as client:
         reply = client.consent(person=person, enabled=switch == "on", name=name, timezone=timezone)
+        if not reply.enabled:
+            _note_if_unknown(client, person)
     print_json(reply) if json else output.print(f"Memory is {_on(reply.enabled)}, since {reply.since:%Y-%m-%d %H:%M}.")
 
 
@@ -140,6 +142,8 @@ def purge(
         typer.confirm(f"For {person!r}, this erases {PURGES[scope]}. Go on?", abort=True, err=True)
     with Client(socket) as client:
         reply = client.purge(person=person, scope=scope, confirm=True)
+        if not reply.erased:
+            _note_if_unknown(client, person)
     print_json(reply) if json else output.print(f"Erased {reply.erased}.")
 
 
@@ -148,7 +152,15 @@ def reindex(person: PersonOption, socket: SocketOption = None) -> None:
     """Embed a person's memories again, in the background."""
     with Client(socket) as client:
         client.reindex(person=person)
+        _note_if_unknown(client, person)
     output.print("Started. `robotmem status` shows the progress.")
+
+
+def _note_if_unknown(client: Client, person: str) -> None:
+    """With a mistyped id these commands succeed, while the person who was meant is still remembered."""
+    known = client.status(person=person)
+    if not (known.consent or known.name or known.eligible):
+        errors.print(f"This robot has no turns of {person!r}. If you meant someone else, see `robotmem people`.")
 
 
 def _on(enabled: bool) -> str:

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 
-from rich import box
 from rich.table import Table
 from rich.text import Text
 
@@ -17,25 +16,21 @@ def show_memories(memories: Sequence[Memory]) -> None:
     if not memories:
         output.print("Nothing found.")
         return
-    ranked = memories[0].score is not None
-    table = Table(box=box.SIMPLE_HEAD, pad_edge=False)
-    for heading in ("id", "said", "kind", *(["score"] if ranked else [])):
-        table.add_column(heading, overflow="fold", no_wrap=heading != "id", min_width=22 if heading == "id" else None)
-    table.add_column("text", overflow="fold")
+    # Not a table, which would break an id across lines, where it could not be copied into `forget`.
     for memory in memories:
         marks = [memory.status] * (memory.status != "active") + ["private"] * memory.private
-        text = Text(printable(memory.text)).append(f" ({', '.join(marks)})" if marks else "", "yellow")
+        output.print(Text(printable(memory.text)).append(f" ({', '.join(marks)})" if marks else "", "yellow"))
+        details = [memory.id, f"{memory.at:%Y-%m-%d}", _what(memory)]
+        details += [] if memory.score is None else [f"score {memory.score:.1f}"]
+        output.print(f"    {printable('  '.join(details))}", style="dim", soft_wrap=True)
         if memory.explain:
-            text.append(f"\n{reasons(memory)}", "dim")
-        kind = "robot's" if memory.role == "assistant" and memory.kind == "turn" else memory.kind
-        table.add_row(
-            Text(printable(memory.id)),
-            f"{memory.at:%Y-%m-%d}",
-            kind,
-            *([f"{memory.score:.1f}"] if ranked else []),
-            text,
-        )
-    output.print(table)
+            output.print(f"    because: {_reasons(memory)}", style="dim")
+
+
+def _what(memory: Memory) -> str:
+    if memory.kind != "turn":
+        return memory.kind
+    return f"said by {memory.speaker or ('the robot' if memory.role == 'assistant' else 'the person')}"
 
 
 def show_context(reply: ContextReply, milliseconds: float) -> None:
@@ -46,7 +41,7 @@ def show_context(reply: ContextReply, milliseconds: float) -> None:
             origin = f"      {label}, {memory.at.day} {memory.at:%b} ({memory.channel}): "
             output.print(Text(origin, "dim") + Text(printable(memory.text), "not dim"))
             if memory.explain:
-                output.print(f"        because: {reasons(memory)}", style="dim")
+                output.print(f"        because: {_reasons(memory)}", style="dim")
 
 
 def show_pairs(pairs: Sequence[tuple[str, object]]) -> None:
@@ -58,6 +53,6 @@ def show_pairs(pairs: Sequence[tuple[str, object]]) -> None:
     output.print(table)
 
 
-def reasons(memory: Memory) -> str:
+def _reasons(memory: Memory) -> str:
     largest = sorted((memory.explain or {}).items(), key=lambda part: -abs(part[1]))[:REASONS_SHOWN]
     return ", ".join(f"{name.replace('_', ' ')} {amount:+.1f}" for name, amount in largest)

@@ -61,7 +61,7 @@ def _sync_once(daemon: Client, hub: "HubClient") -> None:
     def show(tallies: list[Tally]) -> None:
         done, left = sum(it.sent + it.received for it in tallies), sum(it.left for it in tallies)
         bar.update(task, completed=done, total=done + left, visible=bool(done))
-        if left and not errors.is_terminal and next(pages) % PAGES_PER_LINE == 0:
+        if done and left and not errors.is_terminal and next(pages) % PAGES_PER_LINE == 0:
             errors.print(f"Syncing: {done:,} of {done + left:,} changes")
 
     pages = count()

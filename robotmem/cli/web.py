@@ -1,21 +1,27 @@
 """The review page's server, and its keys."""
 
 import os
-import socket as network
-from collections.abc import Iterator
-from contextlib import contextmanager
 from ipaddress import ip_address
 from pathlib import Path
+from socket import gethostname
 from typing import Annotated
 
 import typer
 from platformdirs import user_state_path
 
-from robotmem.cli.common import PersonOption, SocketOption, errors, needs_extra, output, start_logging
+from robotmem.cli.common import (
+    PersonOption,
+    SocketOption,
+    errors,
+    explaining,
+    needs_extra,
+    output,
+    person_id,
+    start_logging,
+)
+from robotmem.cli.listening import SHUTDOWN_SECONDS, address, listen
 from robotmem.client import Client
-from robotmem.client.exchange import build
 from robotmem.errors import RobotmemError
-from robotmem.protocol.memory import Status
 from robotmem.web.keys import Keys, PersonalKeys
 
 app = typer.Typer()
@@ -23,7 +29,6 @@ web = typer.Typer()
 app.add_typer(web, name="web")
 
 SHORTEST_NETWORK_KEY = 16
-SHUTDOWN_SECONDS = 2
 _MAKE_A_KEY = "`openssl rand -hex 16` makes one"
 
 KeysDir = Annotated[Path | None, typer.Option(envvar="ROBOTMEM_KEYS_DIR", help="Where personal keys are listed.")]
@@ -53,10 +58,10 @@ def serve(
 
         from robotmem.web.app import create_app
     start_logging()
-    with Client(socket) as client, _listen(host, port) as listener:
+    with Client(socket) as client, listen(host, port) as listener:
         exposed = not ip_address(listener.getsockname()[0]).is_loopback
         keys = Keys(_main_key(exposed), _personal_keys(keys_dir))
-        machine = network.gethostname()
+        machine = gethostname()
         config = uvicorn.Config(
             create_app(client, keys, agent_id, [host, machine, f"{machine}.local", *(allow_host or [])]),
             ssl_certfile=certificate,
@@ -68,10 +73,9 @@ def serve(
             server_header=False,
             timeout_graceful_shutdown=SHUTDOWN_SECONDS,
         )
-        with _explaining("cannot use the certificate"):
+        with explaining("cannot use the certificate"):
             config.load()
-        address = f"[{host}]" if ":" in host else host
-        errors.print(f"The review page is at {'https' if certificate else 'http'}://{address}:{port}/")
+        errors.print(f"The review page is at {address(host, port, secure=bool(certificate))}")
         if exposed and not certificate:
             errors.print("Without --certificate, others on the network can read keys and memories as they travel.")
         uvicorn.Server(config).run([listener])
@@ -80,17 +84,15 @@ def serve(
 @web.command()
 def key(context: typer.Context, person: PersonOption, keys_dir: KeysDir = None) -> None:
     """Print a new key that opens one person only. It cannot be shown again."""
-    build(Status, person=person)
-    with _explaining("cannot store the key"):
-        typer.echo(_personal_keys(keys_dir or context.obj).issue(person))
+    with explaining("cannot store the key"):
+        typer.echo(_personal_keys(keys_dir or context.obj).issue(person_id(person)))
 
 
 @web.command()
 def revoke(context: typer.Context, person: PersonOption, keys_dir: KeysDir = None) -> None:
     """Revoke all of one person's keys, at once."""
-    build(Status, person=person)
-    with _explaining("cannot revoke the keys"):
-        count = _personal_keys(keys_dir or context.obj).revoke(person)
+    with explaining("cannot revoke the keys"):
+        count = _personal_keys(keys_dir or context.obj).revoke(person_id(person))
     if not count:
         raise RobotmemError("this person has no keys here; check --person and --keys-dir")
     output.print(f"Revoked {count} {'key' if count == 1 else 'keys'}.")
@@ -111,19 +113,3 @@ def _main_key(exposed: bool) -> str:
             f"beyond loopback, ROBOTMEM_API_KEY needs {SHORTEST_NETWORK_KEY} characters or more; {_MAKE_A_KEY}"
         )
     return key
-
-
-def _listen(host: str, port: int) -> network.socket:
-    with _explaining(f"cannot listen on {host} port {port}"):
-        listener = network.create_server((host, port), family=network.AF_INET6 if ":" in host else network.AF_INET)
-    # Otherwise each reply's body waits 40 ms for its head to be acknowledged.
-    listener.setsockopt(network.IPPROTO_TCP, network.TCP_NODELAY, 1)
-    return listener
-
-
-@contextmanager
-def _explaining(failure: str) -> Iterator[None]:
-    try:
-        yield
-    except OSError as error:
-        raise RobotmemError(f"{failure}: {error}") from None

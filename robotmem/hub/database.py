@@ -9,6 +9,7 @@ from robotmem.errors import RobotmemError
 from robotmem.hub import sqlite
 
 FORMAT_VERSION = 1
+SQLITE_FILE = "hub.db"
 SCHEMA_LOCK = 0x726F626F
 
 
@@ -72,7 +73,7 @@ phones = Table(
 def open_database(data_dir: Path, url: str | None = None) -> Engine:
     """PostgreSQL at `url`, or else SQLite in `data_dir`."""
     try:
-        engine = _postgres(url) if url else sqlite.open_engine(data_dir / "hub.db")
+        engine = _postgres(url) if url else sqlite.open_engine(data_dir / SQLITE_FILE)
         with engine.begin() as db:
             _prepare(db)
     except sql.exc.DBAPIError as error:

@@ -39,6 +39,8 @@ class HubClient:
 
     def _call(self, reply: type[Reply], method: str, path: str, **parts: Any) -> Reply:
         response = network.send(self._http, self._http.build_request(method, path, **parts), "the hub")
+        if response.status_code in (404, 405):
+            raise HubRefused(f"there is no robotmem hub at this path (HTTP {response.status_code}); check the address")
         if not response.is_success:
             raise HubRefused(f"the hub refused: {_read(Refusal, response).error.message}")
         return _read(reply, response)

@@ -2,6 +2,7 @@ import json
 
 import pytest
 
+from robotmem.version import __version__
 from tests.harness import run
 
 
@@ -30,6 +31,23 @@ def test_a_memory_is_found_shown_as_text_and_forgotten(noor, command):
     assert said in command("list", "--kind", "turn").stdout
     assert said in json.loads(command("forget", said, "--json").stdout)["erased"]
     assert "Nothing found" in command("list", "--kind", "turn").stdout
+
+
+def test_an_id_can_be_copied_from_a_narrow_terminal(noor):
+    [said] = noor.hears("I am scared of rabbits.", speaker="Ines")
+    shown = run("list", "--kind", "turn", "-p", noor.id, "--socket", noor.daemon.socket, env={"COLUMNS": "40"}).stdout
+    assert f"{said}  2026-06-01  said by Ines" in shown
+
+
+@pytest.mark.parametrize("arguments", [["consent", "off"], ["purge", "everything", "--yes"], ["reindex"]])
+def test_a_mistyped_person_is_pointed_out(noor, command, arguments):
+    noor.says("Keep this.")
+    assert "robotmem people" in run(*arguments, "-p", noor.id.upper(), "--socket", noor.daemon.socket).stderr
+    assert command(*arguments).stderr == ""
+
+
+def test_the_version():
+    assert run("--version").stdout == f"robotmem {__version__}\n"
 
 
 def test_a_purge_asks_first(noor, command):

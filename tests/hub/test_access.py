@@ -68,6 +68,23 @@ def test_a_bad_database_url_is_named_without_its_password():
     assert "hunter2" not in refused.stderr
 
 
+def test_a_mistyped_folder_does_not_become_a_new_hub(tmp_path):
+    for arguments in (["tokens"], ["link", "+12025550142", "--person", "noor"]):
+        assert "found no hub in" in run("hub", *arguments, "--data-dir", tmp_path / "hbu").stderr
+    assert not list(tmp_path.iterdir())
+
+
+def test_a_folder_that_is_named_overrides_the_environments_database(tmp_path):
+    flags = ["--person", "noor", "--data-dir", tmp_path]
+    assert run("hub", "token", *flags, env={"ROBOTMEM_HUB_DATABASE": "mysql://"}).stdout.startswith("rmh_")
+    assert "not both" in run("hub", "token", *flags, "--database", "mysql://").stderr
+
+
+def test_a_port_that_is_taken_is_named(hub):
+    refused = hub.command("serve", "--port", hub.ports[0])
+    assert refused.stderr.startswith(f"robotmem: cannot listen on 127.0.0.1 port {hub.ports[0]}")
+
+
 def test_the_openapi_file_is_current():
     file = Path(__file__).parents[2] / "docs" / "sync.openapi.json"
     assert file.read_text() == openapi(), "run: robotmem hub openapi > docs/sync.openapi.json"

@@ -54,6 +54,10 @@ def test_a_bad_token_is_named(account, newcomer, token, flags, cause):
     assert "Traceback" not in done.stderr
 
 
+def test_a_wrong_path_in_the_address_is_named(account, newcomer):
+    assert "check the address" in run_sync(newcomer, account, "--hub", f"{account.hub.url}/v1").stderr
+
+
 @pytest.mark.parametrize(
     "url",
     [
