@@ -129,7 +129,8 @@ TRAITS = forms(
     black white strong fit fast slow clumsy shy friendly kind funny silly smart clever lazy messy tidy neat picky fussy
     stubborn honest sporty nerdy geeky healthy rich poor wealthy single straight gay bi trans queer lesbian vegan veggie
     homeless jobless adult teen jewish muslim hindu sikh catholic mormon irish scottish welsh english british polish
-    spanish french dutch german greek american mexican african half lactose"""
+    spanish french dutch german greek american mexican african half lactose sober petite
+    brunette colorblind colourblind mute frugal thrifty quirky artsy crafty outdoorsy curvy lanky stocky muscular"""
 )
 LASTING_PARTICIPLES = forms(
     """married divorced widowed engaged retired adopted employed unemployed self-employed left-handed right-handed born
@@ -139,7 +140,7 @@ LASTING_PARTICIPLES = forms(
 )
 VERDICTS = forms(
     """disgusting gross yucky yummy delicious boring best worst greatest favourite favorite awesome amazing great fun
-    cool cute horrible terrible awful scary"""
+    cool cute relaxing tasty nasty overrated horrible terrible awful scary"""
 )
 AILING = forms("sore runny blocked stuffy splitting")
 _PLEASANT = forms(

@@ -109,7 +109,7 @@ def test_the_order_of_arrival_changes_nothing(daemon):
         outcomes.add(tuple((fact.id, fact.status, fact.text, *fact.sources) for fact in kept))
     [outcome] = outcomes
     assert [fact[1:] for fact in outcome] == [
-        ("active", "Noor and others moved to Turin.", "day-20"),
+        ("active", "Noor's household moved to Turin.", "day-20"),
         ("superseded", "Noor lives in Ghent.", "day-5", "day-9"),
         ("superseded", "Noor lives in Porto.", "day-0"),
     ]

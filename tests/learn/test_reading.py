@@ -71,7 +71,74 @@ def test_a_fact_is_the_persons_own_words_in_the_third_person(said, facts):
     assert kept(said) == facts
 
 
+@pytest.mark.parametrize(
+    ("said", "fact"),
+    [
+        ("i a glazier", "Noor is a glazier."),
+        ("id love to learn the harp", "Noor would love to learn the harp."),
+        ("i myself am a potter", "Noor is a potter."),
+        ("i dont drink", "Noor does not drink."),
+        ("Really enjoy baking", "Noor really enjoys baking."),
+        ("Went to Peru last year", "Noor went to Peru in 2025."),
+        ("same here love the seaside", "Noor loves the seaside."),
+        ("used to be a boxer", "Noor used to be a boxer."),
+        ("sorry to hear that, i keep bees", "Noor keeps bees."),
+        ("i bet it is, i work outdoors", "Noor works outdoors."),
+        ("how funny my dad is a pilot", "Noor's dad is a pilot."),
+        ("what about you i am a roofer", "Noor is a roofer."),
+        ("i work at a mill, any hobbies?", "Noor works at a mill."),
+        ("what do you eat i like tacos?", "Noor likes tacos."),
+        ("i'm a vet if you ever need one", "Noor is a vet."),
+        ("what i like most is hiking", "Noor likes hiking."),
+        ("i hope to be a vet", "Noor hopes to be a vet."),
+        ("i dream of opening a bakery", "Noor dreams of opening a bakery."),
+        ("i would never eat veal", "Noor would never eat veal."),
+        ("pottery is my thing", "Pottery is Noor's thing."),
+        ("nothing beats a curry", "Noor loves a curry."),
+        ("it is hard being a single dad", "Noor is a single dad."),
+        ("i miss my hometown in texas", "Noor's hometown is in Texas."),
+        ("nurse here, long hours", "Noor is a nurse."),
+        ("proud mum of three", "Noor is a proud mum of three."),
+        ("nope no kids just a parrot", "Noor has a parrot."),
+    ],
+)
+def test_a_fact_is_found_in_loose_talk(said, fact):
+    assert kept(said) == fact
+
+
+def test_words_with_no_verb_are_not_about_the_speaker_when_a_question_asked_about_another():
+    assert kept("originally from Peru") == "Noor is originally from Peru."
+    assert "Noor is" not in kept("R: Where is your dad from? // originally from Peru")
+
+
+@pytest.mark.parametrize(
+    ("said", "fact"),
+    [
+        ("We have a rabbit called Pickle", "Noor's household has a rabbit called Pickle."),
+        ("we live in derby", "Noor's household lives in Derby."),
+        ("we don't have a car", "Noor's household does not have a car."),
+        ("we have a hamster at school", "Noor and others have a hamster at school."),
+    ],
+)
+def test_we_is_the_household_only_at_home(said, fact):
+    assert kept(said) == fact
+
+
+@pytest.mark.parametrize("occasion", ["karate grading", "eye screening", "exam"])
+@pytest.mark.parametrize(("when", "day"), [("on thursday", 4), ("tomorrow", 3), ("next monday", 8)])
+def test_an_occasion_with_a_day_is_a_plan(occasion, when, day):
+    [plan] = read(f"my {occasion} is {when}").claims
+    assert (plan.plan, plan.ends) == (True, date(2026, 6, day))
+
+
+def test_an_occasion_later_today_is_a_plan():
+    assert [claim.plan for claim in read("my karate grading is today").claims] == [True]
+
+
 NOT_FACTS = {
+    "like loose talk": "no doctor here|my dog is called what?|i live in what city?|i am just being a baby|"
+    "i hope i get a pony and i am a rider|i wish i was a king, i live in a castle|i dreamed of flying|"
+    "i could sleep all day|i wanted to be a bit quicker|nice talking to you|really made me laugh|that is not my dog",
     "filler": "hmm let me think|i see what you mean|i have no idea|i love it|my bad|i digress|i get the picture",
     "question": "where do i live|am i allergic to anything|is my dog called rex|I live in Oslo?|"
     "do you think i like carrots|remind me whether i like anchovies|I don't have a twin, do I?",

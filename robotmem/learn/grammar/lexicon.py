@@ -124,4 +124,6 @@ def can_be_verb(word: str) -> bool:
         return True
     bases = {word, word.removesuffix("s"), word.removesuffix("es"), word.removesuffix("ies") + "y"}
     roots = {root for base in bases if len(base) > 2 for root in (base, base.removesuffix("e"), base + base[-1])}
+    if len(word) > 3 and f"{word}ing" in common:  # "drinking" is likeliest a noun, but it is made from a verb
+        return True
     return any(common.get(f"{root}ing") is Tag.GERUND or common.get(f"{root}ed") is Tag.PAST for root in roots)

@@ -2,9 +2,11 @@
 
 from robotmem.learn.grammar.clauses import Clause
 from robotmem.learn.grammar.lexicon import Tag
+from robotmem.learn.grammar.phrases import has_tag
 from robotmem.learn.grammar.verbs import skip_adverbs
 from robotmem.learn.grammar.words import Words
 
+_REACTIONS = frozenset("funny cool nice fun lovely sweet sad odd weird exciting interesting".split())
 _AGREEING = {
     "am": "i",
     "is": "he she it that this there",
@@ -22,7 +24,7 @@ def opens_question(words: Words, place: int, fresh: bool, at_break: bool) -> boo
     first, ahead = words[place], words[place + 1 : place + 5]
     if first.tag is not Tag.WH:
         return _inverted(words, place, at_break)
-    if ahead and ahead[0].low in ("a", "an"):
+    if ahead and (ahead[0].low in ("a", "an") or (first.low == "how" and _exclaims(ahead))):
         return False
     if ahead and (ahead[0].low in ("about", "if") or (fresh and first.low != "when")):
         return True
@@ -33,6 +35,11 @@ def opens_question(words: Words, place: int, fresh: bool, at_break: bool) -> boo
         if following.tag in (Tag.PRONOUN, Tag.DETERMINER):
             break
     return fresh and not ahead
+
+
+def _exclaims(ahead: Words) -> bool:
+    """As in "how funny my dad does too"."""
+    return ahead[0].low in _REACTIONS and not has_tag(ahead[1:2], Tag.AUXILIARY, Tag.MODAL)
 
 
 def _inverted(words: Words, place: int, at_break: bool) -> bool:
@@ -50,6 +57,8 @@ def _inverted(words: Words, place: int, at_break: bool) -> bool:
 
 def question_at(words: Words, place: int) -> Clause:
     """Takes in the subject, so that "do I like" is not read again as "I like"."""
+    if place + 1 < len(words) and words[place + 1].low == "about":
+        return Clause("question", rest=list(words[place : place + 2]))
     for end in range(place, min(len(words), place + 5)):
         if words[end].tag in (Tag.AUXILIARY, Tag.MODAL):
             end = skip_adverbs(words, end + 1)

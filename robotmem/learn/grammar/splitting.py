@@ -1,22 +1,28 @@
 """Finds the clauses of a sentence. A recogniser gives no commas, so a clause starts wherever a subject meets a verb."""
 
+import re
 from dataclasses import replace
 from itertools import pairwise
 
 from robotmem.learn.grammar.clauses import Clause
 from robotmem.learn.grammar.lexicon import Tag
-from robotmem.learn.grammar.phrases import has_tag, has_word
+from robotmem.learn.grammar.phrases import content, has_tag, has_word
 from robotmem.learn.grammar.questions import opens_question, question_at
 from robotmem.learn.grammar.subjectless import command_at, with_implied_speaker
 from robotmem.learn.grammar.verbs import Verbs, is_base, verbs_at
-from robotmem.learn.grammar.words import NOMINAL, Sentence, Word, Words, word
-from robotmem.learn.vocabulary import BELIEVING, LIKING, RELATIONS, SAYING, TIME_NOUNS, TITLES
+from robotmem.learn.grammar.words import NOMINAL, Sentence, Word, Words, spoken, word
+from robotmem.learn.vocabulary import BELIEVING, LIKING, RELATIONS, SAYING, TIME_NOUNS, TITLES, either
 
 LONGEST_SUBJECT = 10
+LONGEST_TRAILING_QUESTION = 10
 _ALWAYS_SUBJECTS = frozenset("i we he she they".split())
 _SOMETIMES_SUBJECTS = frozenset(
     "you it that this there mine everyone everybody nobody someone everything nothing".split()
 )
+_REACTING = either("same(?: here)?; me too; nice; cool; fine; good; great; not much; thanks; oh; yes; yeah")
+_REACTION = re.compile(rf"{_REACTING}(?: {_REACTING})*")
+_OPENS_A_QUESTION = frozenset("what how any ever hbu wbu".split())
+_OF_A_NEW_REMARK = (Tag.PRONOUN, Tag.BASE, Tag.AUXILIARY)
 _BETWEEN_CLAUSES = frozenset({Tag.PAUSE, Tag.CONJUNCTION, Tag.INTERJECTION})
 
 
@@ -31,9 +37,23 @@ def clauses(sentence: Sentence) -> list[Clause]:
         else:
             loose.append(words[place])
             place += 1
-    if found:
-        found[-1].rest += loose
-    return found or [Clause("fragment", rest=loose)]
+    if not found:
+        return [Clause("fragment", rest=loose)]
+    cut = _question_start(loose) if sentence.asks and found[-1].mood == "statement" else len(loose)
+    found[-1].rest += loose[:cut]
+    return [*found, Clause("question", rest=loose[cut:])] if loose[cut:] else found
+
+
+def _question_start(loose: Words) -> int:
+    """Where a question with no verb begins, as in "I keep bees, any hobbies?"."""
+    for place in range(max(1, len(loose) - LONGEST_TRAILING_QUESTION), len(loose)):
+        current = loose[place]
+        echoes = loose[place - 1].tag is Tag.PREPOSITION or (current.tag is Tag.WH and not loose[place + 1 :])
+        if current.low in _OPENS_A_QUESTION and content(loose[:place]) and not echoes:
+            return place - (loose[place - 1].tag is Tag.PAUSE)
+        if current.tag is Tag.PAUSE and content(loose[:place]) and has_tag(loose[place:], *_OF_A_NEW_REMARK):
+            return place
+    return len(loose)
 
 
 def _share(loose: list[Word], found: list[Clause], clause: Clause) -> None:
@@ -51,6 +71,9 @@ def _lead_start(loose: Words, opens_sentence: bool) -> int:
     cut = len(loose)
     while cut and (_links(loose[cut - 1]) or loose[cut - 1].tag is Tag.ADVERB):
         cut -= 1
+    at_that = 0 < cut < len(loose) and loose[cut].low == "that"
+    if at_that and (loose[cut - 1].tag is Tag.PREPOSITION or has_tag(loose[cut:], Tag.PAUSE)):
+        return cut + 1  # the object, as in "good luck with that" and "sorry to hear that,"
     if cut > 1 and loose[cut - 2].low == "how":
         return _lead_start(loose[: cut - 1], opens_sentence)
     # A phrase that sets the scene, such as "and on Sundays" or "two days ago", belongs to the clause after it.
@@ -87,6 +110,7 @@ def _clause_at(words: Words, place: int, last: Clause | None, loose: Words) -> C
         and has_tag(solid[-1:], Tag.PAUSE)
         and (not last or (last.verb in ("be", "do") and not has_tag(solid, Tag.DETERMINER)))
     )
+    restarts |= last is None and bool(_REACTION.fullmatch(spoken(solid)))
     if (fresh or restarts) and (clause := with_implied_speaker(words, place)):
         return clause
     return command_at(

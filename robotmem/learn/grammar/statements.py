@@ -15,13 +15,22 @@ Stance = Literal["asserted", "asked", "commanded", "imagined", "reported", "frag
 
 CONDITIONS = frozenset({"if", "unless", "whether"})
 _CAUSES = frozenset({"because", "since", "although", "though"})
-_FACTIVE = frozenset("glad happy lucky sad sorry proud great good love hate forgot".split())
+_FACTIVE = frozenset("glad happy lucky sad sorry proud great good cool nice helps love hate forgot".split())
 _SUBORDINATORS = CONDITIONS | _CAUSES | {"when", "whenever", "while", "until", "till", "before", "after", "that"}
 _QUOTING = pattern(
     """sa(?:y|ys|id|ying)(?: quote)?$; (?:singing|shouting)$; (?:that|which|it) goes(?: like)?$;
     (?:starts|begins|ends) with$; the (?:words|line|sentence)$"""
 )
-_TELLS_NEWS = re.compile(r"did (?:you know|i (?:ever )?(?:tell you|mention))|have i (?:ever )?(?:told you|mentioned)")
+_TELLS_NEWS = pattern(
+    """did (?:you know|i (?:ever )?(?:tell you|mention)); have i (?:ever )?(?:told you|mentioned); can you believe;
+    do not worry; trust me; have to (?:say|admit)"""
+)
+_COURTESY = pattern(
+    r"""you (?:ever |must |really |would )?(?:need|know|ask|care|(?:want|like) \w+);
+    you (?:are|were) (?:wondering|interested); i (?:can|could)$;
+    (?:that|it) (?:helps|counts|matters|makes sense); i (?:had|have) to (?:pick|choose); i am (?:being )?honest"""
+)
+_REACTS = re.compile(r"i (?:wish|bet|wonder|can (?:only )?imagine)")
 _ANNOUNCES = re.compile(
     r"(?:the|my) (?:\w+ )?(?:thing|truth|secret|news|problem|fact) is|(?:that|it) is(?: just)?"
     r"|i (?:would|must|have to|will) (?:have to )?(?:say|admit)|i (?:said|told you)|i am (?:afraid|\w* ?sure|glad)"
@@ -94,6 +103,8 @@ def _depends(clause: Clause, previous: Clause) -> bool:
     paused = has_tag(clause.lead, Tag.PAUSE, Tag.INTERJECTION)
     if spoken(previous.body) == "i do not know" and not has_word(clause.lead, "that"):
         return False
+    if paused and _REACTS.fullmatch(spoken(previous.body)):
+        return False
     if previous.takes_clause and (not paused or previous.verb in SAYING | BELIEVING or previous.mood == "command"):
         return True
     if ends_by_quoting(previous) or (previous.mood != "statement" and last.stem in CLAUSE_TAKERS and not paused):
@@ -104,7 +115,9 @@ def _depends(clause: Clause, previous: Clause) -> bool:
         return False
     if last.tag is Tag.PREPOSITION or (previous.mood == "question" and has_stem(previous.body[-2:], {"tell"})):
         return last.low not in ("up", "out", "off", "down", "over", "around")
-    definite = any(word.low in ("the", "everything", "something", "anything", "all") for word in previous.rest[-3:])
+    definite = any(
+        word.low in ("the", "this", "everything", "something", "anything", "all") for word in previous.rest[-3:]
+    )
     lacks_object = (
         not clause.rest or clause.rest[0].low in ("me", "is", "was") or clause.rest[-1].tag is Tag.PREPOSITION
     )
@@ -113,6 +126,18 @@ def _depends(clause: Clause, previous: Clause) -> bool:
 
 def ends_by_quoting(clause: Clause) -> bool:
     return bool(clause.rest) and bool(_QUOTING.search(spoken(clause.body)))
+
+
+def without_courtesy(statement: Statement) -> Statement:
+    """Drops a condition that nothing depends on: "I'm a vet, if you ever need one"."""
+    verbs = statement.main.verbs
+    if not verbs or verbs.tense != "present":
+        return statement
+    before, after = (
+        [clause for clause in side if link_of(clause) != "if" or not _COURTESY.match(spoken(clause.body))]
+        for side in (statement.before, statement.after)
+    )
+    return replace(statement, before=before, after=after)
 
 
 def unwrapped(statement: Statement) -> Statement:

@@ -37,7 +37,7 @@ def _table(entries: str) -> dict[str, list[str]]:
 
 
 _SPELLED_OUT = _table(
-    """im=i am, ive=i have, youre=you are, theyre=they are, weve=we have, hes=he 's, shes=she 's, thats=that 's,
+    """im iam=i am, ive=i have, youre=you are, theyre=they are, weve=we have, hes=he 's, shes=she 's, thats=that 's,
     whats=what 's, theres=there 's, lets let's=let us, cant can't cannot=can not, wont won't=will not,
     shan't=shall not, aint ain't=am not, dont=do not, doesnt=does not, didnt=did not, isnt=is not, arent=are not,
     wasnt=was not, havent=have not, hasnt=has not, couldnt=could not, wouldnt=would not, gonna=going to, wanna=want to,
@@ -53,6 +53,12 @@ _SPLIT_CONTRACTION = re.compile(r"(?<=\w) ?' ?(?=(?:m|s|t|d|ve|ll|re)\b)| (?=n't
 _ITS = re.compile(r"\bits(?= (?:an?|the|my|not|so|just|really|very|called|been|too|on|in|\w+ing)\b)", re.I)
 _SLIP = re.compile(r"\b\w+,? (?:no,? wait|wait,? no|no,? sorry|(?:sorry,? |no,? )?i meant?),? (?=\w+\W*$)", re.I)
 _COMPOUND = re.compile(r"(?<=left) (?=handed)|(?<=right) (?=handed)|(?<=self) (?=employed)", re.I)
+_LOST_CLITIC = re.compile(r"\b(?:i(?=d (?:like|love|rather|say)\b)|^i(?=ll be\b))", re.I)
+_LOST_AM = re.compile(
+    r"(?:^|(?<=[,.!] ))i (?=(?:really |also |just )?(?:an?|into|from|(?!\w*thing)\w*[aeiouy]\w*ing) )", re.I
+)
+_CLEFT = re.compile(r"\bwhat (i (?:really )?(?:like|love|enjoy|hate))(?: most| best)? is(?! that| how| when)\b", re.I)
+_EMPHASIS = re.compile(r"(?<=\bi) (?:myself|for one)\b", re.I)
 _TOKEN = re.compile(
     r"""(?P<quote>"[^"]{1,400}"|(?<!\w)'(?=\w)(?:[^']|(?<=\w)'(?=\w)){2,200}'(?!\w))
     |(?P<word>\b(?:mrs?|ms|dr|st)\.|&
@@ -90,9 +96,11 @@ def sentences(text: str, names: Container[str] = ()) -> Iterator[Sentence]:
 
 
 def _mended(text: str) -> str:
-    """Mends "don t" and "do n't", and slips such as "Monday, I mean Friday"."""
+    """Mends "don t", "do n't" and "i a nurse", and slips such as "Monday, I mean Friday"."""
     text = _SLIP.sub("", _ITS.sub("it's", text))
     text = _SPLIT_CONTRACTION.sub(lambda split: split[0].strip(), text.translate(_TYPOGRAPHY))
+    text = _CLEFT.sub(r"\1", text)
+    text = _LOST_AM.sub("I am ", _LOST_CLITIC.sub("I'", _EMPHASIS.sub("", text)))
     return _ASIDE.sub(",", _COMPOUND.sub("-", _LOST_APOSTROPHE.sub(r"\1'", text)))
 
 

@@ -6,12 +6,13 @@ from dataclasses import replace
 from datetime import timedelta
 
 from robotmem.learn import vocabulary as known
-from robotmem.learn.grammar.phrases import content, has_stem, has_word
+from robotmem.learn.grammar.clauses import Clause
+from robotmem.learn.grammar.phrases import content, has_stem, has_word, head_noun
 from robotmem.learn.grammar.statements import Statement
 from robotmem.learn.grammar.tidying import in_order, itemised, trimmed
 from robotmem.learn.grammar.verbs import Verbs
 from robotmem.learn.grammar.wording import as_sentence, third_person
-from robotmem.learn.grammar.words import spoken
+from robotmem.learn.grammar.words import spoken, word, written
 from robotmem.learn.reading.attributes import Attribute, attribute_of
 from robotmem.learn.reading.feelings import valence_of
 from robotmem.learn.reading.lasting import Span, is_verdict, span_of
@@ -34,6 +35,10 @@ FOR_DAYS = timedelta(days=7)
 # How much each sort of claim matters, where its category does not decide.
 ALLERGY, ASKED_FOR, PLAN, FEELING, MOOD, CONCERN = 1.0, 0.9, 0.7, 0.6, 0.4, 0.3
 _EPISODE_DISCOUNT = 0.2
+_OF_KEEPING = known.stems("have get own keep adopt buy rent")
+_KEPT_AT_HOME = known.PETS | known.HOUSEHOLD | known.stems("house flat apartment farm garden car van boat piano")
+_SHARED_ELSEWHERE = known.stems("school class classroom work office club lunch dinner tea supper")
+_TO_A_HOME = re.compile(r"house|(?:back )?(?:to|from) [A-Z]|(?:in)?to a (?:\w+ )?(?:house|flat|apartment)")
 
 
 def claims_of(statement: Statement, setting: Setting) -> Iterator[Claim]:
@@ -70,7 +75,10 @@ def _told(
 ) -> Claim:
     """What all kinds of claim have in common."""
     words = in_order(statement)
-    text = third_person(words, setting.speaker, setting.listener)
+    if _is_household(statement.main):
+        text = third_person([word("I"), *words[1:]], f"{setting.speaker}'s household", setting.listener)
+    else:
+        text = third_person(words, setting.speaker, setting.listener)
     if words[0].stem in known.TITLES and not words[1].is_name:
         text = f"{setting.speaker}'s {text[0].lower()}{text[1:]}"
     elif subject.kind in ("other", "named") and is_verdict(statement.main) and setting.speaker not in text:
@@ -85,6 +93,15 @@ def _told(
         period=timing.period,
         mentions=mentions_in(statement, subject, attribute, setting),
     )
+
+
+def _is_household(clause: Clause) -> bool:
+    """The "we" who have a rabbit or move house live together, unlike the "we" who have a test."""
+    thing = head_noun(clause.rest)
+    at_home = clause.verb in _OF_KEEPING and thing is not None and thing.stem in _KEPT_AT_HOME
+    elsewhere = has_stem(clause.rest, _SHARED_ELSEWHERE)
+    dwells = clause.verb == "live" or (clause.verb == "move" and bool(_TO_A_HOME.match(written(clause.rest))))
+    return spoken(clause.subject) == "we" and (at_home or dwells) and not elsewhere
 
 
 def _fact(statement: Statement, verbs: Verbs, subject: Subject, timing: Timing, setting: Setting) -> Claim:

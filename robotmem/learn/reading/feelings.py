@@ -29,6 +29,8 @@ def valence_of(statement: Statement, of_speaker: bool) -> int | None:
     found = _CAUSED.match(predicate) or (_FELT.match(predicate) if of_speaker else None)
     if not found or _POLITENESS.search(spoken(statement.words)):
         return None
+    if re.match(rf"\w+ an? {re.escape(found['feeling'])} \w", predicate):  # "a proud aunt" is what they are
+        return None
     habit = verbs.main.low in ("makes", "get") and not has_word(clause.subject, "it", "that", "this")
     if habit or (found["feeling"] in FEARS and found["of"] and verbs.tense == "present"):
         return None

@@ -1,6 +1,7 @@
 """Whether an asserted clause tells of something that lasts, something that happened, a plan, or only of this moment."""
 
 import re
+from itertools import pairwise
 from typing import Literal
 
 from robotmem.learn import vocabulary as known
@@ -26,7 +27,8 @@ _NOW = re.compile(
 _HABITUALLY = re.compile(
     r"\b(?:always|usually|often|never|sometimes|normally|generally|rarely|constantly|every|everyday|daily|weekly"
     r"|naturally|these days|nowadays|lately|any ?more|no longer|all the time|for a living|since|\w+days|weekends"
-    r"|(?:full|part).time|for (?:\w+ ){0,4}(?:years?|months?|ages|decades?)|(?:all my|my whole|my entire) life)\b"
+    r"|(?:full|part).time|^i .* a lot$|for fun|on the side|in my (?:free|spare) time"
+    r"|for (?:\w+ ){0,4}(?:years?|months?|ages|decades?)|(?:all my|my whole|my entire) life)\b"
 )
 _LONG_AGO = re.compile(
     r"\b(?:when i was (?:a |an |in |little|young|small|\d|\w+teen|three|four|five|six|seven|eight|nine|ten)"
@@ -44,6 +46,11 @@ _OF_AN_ACQUAINTANCE = known.pattern(
     is (?:\d+|allergic|scared|afraid|into|from|ill|sick|pregnant|married|\w+ years|\w+ at|in year|in \w+ grade)"""
 )
 _UNDERSTANDING = known.pattern("i (?:do not )?get (?:how|why|what)")
+_EXPERIENCE = re.compile(r"^been (?:to|an?) |\b(?:for a (?:long )?(?:while|time)|(?:twice|times|before)$)")
+_PRAISE = known.pattern("better than \\w+; life$; the bomb; (?:good|nice|beautiful|lovely|wonderful|fantastic)$")
+_EXPLAINED_AFTER_IT = known.stems("dream goal favorite")
+_DAYS = known.TIME_NOUNS | known.stems("today tonight tomorrow")
+_CALLING = known.pattern("wanted to (?:be|become) an?(?! bit| little| lot)")
 _POINTING = known.forms("this that these those it them him you your yours here there")
 _VAGUE = known.TRIFLES | known.stems("much many way kind sort same able try go get do make good great nice bad well")
 _TELLS_OF_AN_EVENT = known.stems("see win lose give find try help talk decide tell")
@@ -57,6 +64,7 @@ _EVERYDAY_DOINGS = known.stems(
     """eat drink have sip drop spill knock bump trip slip fall sit stand wake sleep put open close shut turn press click
     leave come wash brush tie lose find see hear look call text miss forget sneeze cough yawn stub"""
 )
+_MATTERS_OF_TASTE = ("food", "pets", "sport", "arts", "hobbies")
 _OF_THE_DAY = known.stems("life thing everything weather today day morning night time dinner lunch breakfast work")
 
 
@@ -117,7 +125,8 @@ def _concerns_speaker(statement: Statement, subject: Subject) -> bool:
     if opening.low in ("there", "everyone", "everybody", "nobody"):
         return own and has_stem(clause.predicate, {"call"} | known.RELATIONS | known.stems("family house home"))
     if opening.low in _POINTING or opening.tag is Tag.PRONOUN:
-        return own and clause.verb == "be" and has_stem(clause.rest, known.ANNIVERSARIES)
+        explained = has_word(clause.rest, "to") and has_stem(clause.rest[:3], _EXPLAINED_AFTER_IT)
+        return own and clause.verb == "be" and (explained or has_stem(clause.rest, known.ANNIVERSARIES))
     equated = clause.verb == "be" and any(spoken(other.subject) == "i" for other in statement.after[:1])
     occasion = clause.subject[-1].stem in known.EVENTS or opening.low == "school"
     return own or occasion or is_verdict(clause) or (equated and not has_stem(clause.subject, _OF_THE_DAY))
@@ -125,8 +134,12 @@ def _concerns_speaker(statement: Statement, subject: Subject) -> bool:
 
 def is_verdict(clause: Clause) -> bool:
     """A judgement on a whole kind of thing, such as "spiders are horrible", tells a taste."""
-    general = clause.subject[0].tag is not Tag.DETERMINER and not has_stem(clause.subject, _OF_THE_DAY)
+    opening = clause.subject[0]
+    of_a_kind = opening.tag is not Tag.DETERMINER or (opening.low == "the" and has_word(clause.rest, "best"))
+    general = of_a_kind and not has_stem(clause.subject, _OF_THE_DAY)
     judged = clause.verb == "be" and has_word(clause.predicate[1:4], *known.VERDICTS)
+    if clause.verb == "be" and category_of(clause.subject) in _MATTERS_OF_TASTE:
+        judged |= bool(_PRAISE.match(spoken(clause.predicate[1:])))
     return general and judged and not has_word(clause.rest, "his", "her", "their", "your")
 
 
@@ -141,9 +154,12 @@ def _has_content(statement: Statement, subject: Subject) -> bool:
         tells = clause.verbs.tense in ("past", "perfect") or clause.verb == "have" or subject.kind == "owned"
         introduces = tells and rest[0].low == "this" and bool(content(rest[1:3]))
         named = any(word.is_name for word in rest[1:5])
-        return introduces or named or (rest[0].low == "it" and bool(statement.after))
+        explained = bool(statement.after) or (has_word(rest[2:4], "to") and clause.verb in ("find", "make"))
+        return introduces or named or (rest[0].low == "it" and explained)
     if statement.after and not rest and has_word(statement.after[0].body, "you", "your"):
         return False
+    if subject.kind == "owned" and clause.verb == "be" and has_stem(clause.rest, _DAYS):
+        return True  # "my checkup is tomorrow"
     if content([*rest, *(word for other in statement.after for word in other.body)]):
         return True
     return clause.verbs.main.tag is not Tag.MODAL and clause.verb not in present.WITHIN_A_SESSION | known.LIKING | {
@@ -155,10 +171,10 @@ def _of_the_past(clause: Clause, subject: Subject, said: str, when: When) -> Spa
     assert clause.verbs
     head = first_content(clause.rest)
     up_to_now = clause.verbs.tense == "perfect" or has_word(clause.verbs.words, "never", "always")
-    if up_to_now and (_HABITUALLY.search(said) or re.match("been (?:to|an?) ", spoken(clause.predicate))):
+    if up_to_now and (_HABITUALLY.search(said) or _EXPERIENCE.search(spoken(clause.predicate))):
         return None if clause.verb in known.OF_THE_MOMENT - {"want", "know", "see", "tri"} else "lasting"
     if clause.verb in known.OF_THE_MOMENT - _TELLS_OF_AN_EVENT:
-        return "lasting" if clause.verb == "want" and _LONG_AGO.search(said) else None
+        return "lasting" if clause.verb == "want" and (_LONG_AGO.search(said) or _CALLING.search(said)) else None
     if clause.verb == "be" and not clause.verbs.progressive:
         if head and (head.low in known.LASTING_PARTICIPLES or present.is_membership(clause) or _was_a(clause, subject)):
             return "lasting"
@@ -174,11 +190,9 @@ def _of_the_past(clause: Clause, subject: Subject, said: str, when: When) -> Spa
 def _is_biography(clause: Clause, subject: Subject, when: When) -> bool:
     """News has a recent date. What is told with none, or from long ago, is told because it is part of a life."""
     assert clause.verbs
-    if (
-        subject.kind not in ("speaker", "relation")
-        or clause.verbs.progressive
-        or has_word(clause.body, "just", "earlier")
-    ):
+    if clause.verbs.progressive or has_word(clause.body, "just", "earlier"):
+        return False
+    if subject.kind not in ("speaker", "relation") and not has_word(clause.subject[-1:], "family"):
         return False
     if when != "undated":
         return when == "long ago"
@@ -223,12 +237,10 @@ def _is_scheduled(clause: Clause, when: When) -> bool:
     if clause.verb in known.LIKING or clause.verb in known.OF_THE_MOMENT - {"see", "give", "tri"}:
         return False
     if when == "today":
-        return has_stem(told, known.EVENTS | known.ANNIVERSARIES) and clause.verb in (
-            "be",
-            "have",
-            "go",
-            "get",
-            "start",
+        # A word in -ing after a noun names an occasion too: "my karate grading".
+        occasion = has_stem(told, known.EVENTS | known.ANNIVERSARIES) or any(
+            a.tag is Tag.NOUN and b.tag is Tag.GERUND for a, b in pairwise(told)
         )
+        return occasion and clause.verb in ("be", "have", "go", "get", "start")
     substance = any(word.stem not in _VAGUE | known.TIME_NOUNS for word in content(told))
     return substance or clause.verb not in present.WITHIN_A_SESSION

@@ -6,9 +6,9 @@ from dataclasses import replace
 
 from robotmem.learn import vocabulary as known
 from robotmem.learn.grammar.lexicon import Tag
-from robotmem.learn.grammar.phrases import first_phrase, has_tag, has_word
+from robotmem.learn.grammar.phrases import has_tag, has_word
 from robotmem.learn.grammar.statements import Statement
-from robotmem.learn.grammar.words import Words, mark_as_name, matched, phrase, spoken, written
+from robotmem.learn.grammar.words import Words, mark_as_name, phrase, spoken, written
 from robotmem.learn.reading import relatives
 from robotmem.learn.reading.names import mentions_in
 from robotmem.learn.reading.setting import Setting
@@ -23,9 +23,6 @@ _OWNED_FOR_YEARS = (_OWN - known.ALSO_FOOD - known.stems("mouse lab baby")) | kn
     """car truck jeep motorcycle motorbike boat guitar piano violin band farm business garden student patient shop
     restaurant bike tattoo collection"""
 )
-_JOB = re.compile(r"(?:.* )?my (?:\S+ )?(?:job|shift|work|career) (?P<value>(?:as|at) .+)")
-_FAVOURITE = re.compile(r"(?:.* )?(?P<what>my favou?rite \S+) (?:, )?(?P<value>.+)")
-_ROLE = re.compile(r"(?:as|being) (?P<value>an? (?!kid|child|teen|result|rule|matter).+)")
 
 
 def relatives_in(statement: Statement, subject: Subject, setting: Setting, unnamed: bool) -> Iterator[Claim]:
@@ -44,17 +41,6 @@ def relatives_in(statement: Statement, subject: Subject, setting: Setting, unnam
         bare = not has_tag(following, Tag.NOUN, Tag.PLURAL) and not has_word(following, "called", "named")
         if mine and bare and word.stem in _OWNED_FOR_YEARS:
             yield _having([word], (), setting)
-
-
-def asides_in(statement: Statement) -> Iterator[str]:
-    """Whole sentences for the facts inside phrases such as "my job at the zoo" and "as a nurse"."""
-    lead = [word for word in statement.main.lead if word.tag not in (Tag.INTERJECTION, Tag.PAUSE)]
-    if job := matched(_JOB, statement.main.rest):
-        yield f"I work {written(first_phrase(job['value']))}"
-    if (favourite := matched(_FAVOURITE, statement.main.rest)) and favourite["value"][0].is_name:
-        yield f"{written(favourite['what'])} is {written(first_phrase(favourite['value']))}"
-    if role := matched(_ROLE, lead):
-        yield f"I am {written(role['value'])}"
 
 
 def _having(role: Words, name: Words, setting: Setting) -> Claim:

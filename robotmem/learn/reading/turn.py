@@ -11,8 +11,8 @@ from robotmem.learn.grammar.statements import Statement
 from robotmem.learn.grammar.wording import as_sentence, third_person
 from robotmem.learn.grammar.words import Sentence, Word, phrase, sentences, spoken
 from robotmem.learn.reading import answers, corrections, play, secrets
+from robotmem.learn.reading.asides import asides_in, self_descriptions
 from robotmem.learn.reading.facts import ASKED_FOR, FEELING, MOOD, claims_of
-from robotmem.learn.reading.presupposed import asides_in
 from robotmem.learn.reading.pronouns import without_pronoun
 from robotmem.learn.reading.requests import standing_request
 from robotmem.learn.reading.setting import Reading, Setting
@@ -68,6 +68,9 @@ def _of_statement(statement: Statement, before: list[Word], setting: Setting) ->
         yield request
     elif statement.stance == "asserted":
         yield from _asserted(statement, before, setting)
+    elif statement.stance == "fragment" and not _was_asked(setting):
+        for whole in _parsed(self_descriptions(statement.main.rest)):
+            yield from claims_of(whole, setting)
     elif statement.stance == "commanded" or (statement.stance == "asked" and has_word(statement.main.body[:2], "you")):
         yield from _kept_as_said(statement, setting)
         yield from (claim for cause in statement.causes for claim in claims_of(cause, setting))
@@ -77,9 +80,7 @@ def _asserted(statement: Statement, before: list[Word], setting: Setting) -> Ite
     main, leans_on = without_pronoun(statement.main, before, setting)
     claims = list(claims_of(replace(statement, main=main), setting))
     has_fact = any(claim.kind == "semantic" and not claim.presupposed for claim in claims)
-    asides = [
-        inner for aside in asides_in(statement) for sentence in sentences(aside) for inner in statements(sentence)
-    ]
+    asides = _parsed(asides_in(statement.main))
     for inner in (*statement.causes, *asides):
         # The claim for the whole statement holds these words already, so a second one must add something.
         claims += [
@@ -88,6 +89,14 @@ def _asserted(statement: Statement, before: list[Word], setting: Setting) -> Ite
             if claim.core or claim.plan or not claims or (claim.gist and not has_fact)
         ]
     return (replace(claim, leans_on=leans_on) for claim in claims)
+
+
+def _parsed(texts: Iterable[str]) -> list[Statement]:
+    return [statement for text in texts for sentence in sentences(text) for statement in statements(sentence)]
+
+
+def _was_asked(setting: Setting) -> bool:
+    return any(not turn.by_person and answers.question_in(turn.text) for turn in setting.earlier[-1:])
 
 
 def _kept_as_said(statement: Statement, setting: Setting) -> Iterator[Claim]:
