@@ -1,6 +1,5 @@
 """The jobs that wait for the worker, and the order in which they run."""
 
-from collections.abc import Hashable
 from concurrent.futures import Future
 from dataclasses import dataclass, field
 from typing import Any
@@ -14,7 +13,6 @@ MAX_WAITING = 256
 class Ticket:
     job: Job[Any]
     priority: Priority
-    key: Hashable | None
     serial: int
     future: Future[Any] = field(default_factory=Future)
 
@@ -35,15 +33,6 @@ class Backlog:
         self._tickets.append(ticket)
         self._sort()
         return self._tickets.pop() if len(self._tickets) > MAX_WAITING else None
-
-    def remove(self, key: Hashable | None) -> Ticket | None:
-        found = next((ticket for ticket in self._tickets if key is not None and ticket.key == key), None)
-        if found:
-            self._tickets.remove(found)
-        return found
-
-    def holds(self, key: Hashable | None) -> bool:
-        return key is not None and any(ticket.key == key for ticket in self._tickets)
 
     def take(self) -> Ticket | None:
         self._sort()

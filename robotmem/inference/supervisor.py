@@ -5,7 +5,7 @@ import logging
 import os
 import threading
 import time
-from collections.abc import Hashable, Iterator
+from collections.abc import Iterator
 from concurrent.futures import Future, InvalidStateError
 from contextlib import closing, contextmanager, suppress
 from multiprocessing.connection import wait
@@ -57,17 +57,16 @@ class Worker:
             self._thread.join()
         self._refuse_jobs("off", None)
 
-    def submit(self, job: Job[Result], priority: Priority, key: Hashable | None = None) -> Future[Result]:
-        """Cancels the waiting job that has the same key. Cancelling a future stops its job, even a running one."""
-        ticket = Ticket(job, priority, key, next(self._serials))
+    def submit(self, job: Job[Result], priority: Priority) -> Future[Result]:
+        """Cancelling a future stops its job, even a running one."""
+        ticket = Ticket(job, priority, next(self._serials))
         with self._lock:
             if self.state in ("off", "failed"):
                 ticket.future.set_exception(WorkerUnavailable(self.problem or OFF))
                 return ticket.future
-            replaced = self._backlog.remove(key)
             excess = self._backlog.add(ticket)
         ticket.future.add_done_callback(self._notice_cancellation)
-        _turn_away(replaced, excess)
+        _turn_away(excess)
         self._ring()
         return ticket.future
 
@@ -170,9 +169,8 @@ class Worker:
 
     def _requeue(self, ticket: Ticket) -> None:
         with self._lock:
-            replaced = ticket if self._backlog.holds(ticket.key) else None
-            excess = None if replaced else self._backlog.add(ticket)
-        _turn_away(replaced, excess)
+            excess = self._backlog.add(ticket)
+        _turn_away(excess)
 
     def _wait(self, process: Process, deadline: float | None) -> bool:
         """Sleeps until the worker speaks (true) or the bell rings (false)."""
@@ -196,9 +194,7 @@ class Worker:
             _settle(ticket, WorkerUnavailable(problem or OFF))
 
 
-def _turn_away(replaced: Ticket | None, excess: Ticket | None) -> None:
-    if replaced:
-        replaced.future.cancel()
+def _turn_away(excess: Ticket | None) -> None:
     if excess:
         _settle(excess, WorkerUnavailable("the worker has too many jobs waiting"))
 

@@ -38,10 +38,6 @@ def count_failed(db: apsw.Connection) -> int:
     return int(db.execute("SELECT count(*) FROM jobs WHERE failures").get)
 
 
-def exists(db: apsw.Connection, job: Job) -> bool:
-    return bool(db.execute("SELECT 1 FROM jobs WHERE row = ?", (job.row,)).get)
-
-
 def finish(db: apsw.Connection, job: Job) -> bool:
     """False if what it was about has been erased or changed meanwhile."""
     db.execute("DELETE FROM jobs WHERE row = ?", (job.row,))

@@ -3,7 +3,7 @@ from robotmem.inference.jobs import Priority, Rank
 
 
 def ticket(serial, priority=Priority.BACKGROUND):
-    return Ticket(Rank("", ()), priority, None, serial)
+    return Ticket(Rank("", ()), priority, serial)
 
 
 def test_conversation_goes_newest_first_and_background_oldest_first():

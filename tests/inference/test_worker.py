@@ -127,13 +127,13 @@ def test_cancelling_stops_a_running_job(worker):
     assert result(worker, QUICK, Priority.BACKGROUND)
 
 
-def test_a_job_replaces_the_waiting_one_with_its_key(worker):
+def test_cancelling_a_waiting_job_leaves_the_others(worker):
     busy = occupy(worker)
-    old, other, new = (worker.submit(QUICK, Priority.NEXT_TURN, key) for key in ("a", "b", "a"))
+    first, dropped, last = (worker.submit(QUICK, Priority.NEXT_TURN) for _ in range(3))
+    assert dropped.cancel()
     busy.cancel()
-    assert old.cancelled()
-    assert not wait([old, other, new], 300).not_done
-    assert new.result() == other.result()
+    assert not wait([first, dropped, last], 300).not_done
+    assert first.result() == last.result()
 
 
 def test_the_queue_is_bounded(worker):
