@@ -1,5 +1,6 @@
 """A daemon of one's own in a temporary folder, for demos and measurements. It leaves real memories alone."""
 
+import socket
 import subprocess
 import sys
 import tempfile
@@ -25,6 +26,18 @@ class ScratchDaemon:
             time.sleep(0.05)
 
 
+def free_port() -> int:
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return int(probe.getsockname()[1])
+
+
+def daemon_is_ready(client: Client) -> bool:
+    try:
+        return client.status().ready
+    except DaemonUnavailable:
+        return False
+
+
 @contextmanager
 def running(arguments: list[str], log: Path, is_ready: Callable[[], bool]) -> Iterator[int]:
     """Runs a `robotmem` command for as long as the block lasts, and gives its process id."""
@@ -47,12 +60,5 @@ def scratch_daemon(llm: bool, config: Path | None = None) -> Iterator[ScratchDae
         folder = Path(name)
         arguments = ["serve", "--data-dir", str(folder / "data"), "--socket", client.address]
         arguments += ([] if llm else ["--no-llm"]) + (["--config", str(config)] if config else [])
-
-        def is_ready() -> bool:
-            try:
-                return client.status().ready
-            except DaemonUnavailable:
-                return False
-
-        with running(arguments, folder / "daemon.log", is_ready) as pid:
+        with running(arguments, folder / "daemon.log", lambda: daemon_is_ready(client)) as pid:
             yield ScratchDaemon(client, folder, pid)

@@ -1,4 +1,4 @@
-"""Runs a real daemon for tests."""
+"""Runs real servers for tests."""
 
 import shutil
 import subprocess
@@ -11,7 +11,10 @@ from pathlib import Path
 from uuid import uuid4
 from zoneinfo import ZoneInfo
 
-from robotmem import Client, DaemonUnavailable
+import httpx
+
+from robotmem import Client
+from robotmem.scratch import daemon_is_ready
 
 ZONE = "Europe/Lisbon"
 DAY_ZERO = datetime(2026, 6, 1, tzinfo=ZoneInfo(ZONE))  # a Monday
@@ -48,33 +51,66 @@ def texts(memories):
     return " | ".join(memory.text for memory in memories)
 
 
-class Daemon:
-    """`robotmem serve` in a folder of its own. `env` holds settings; `command` replaces the `robotmem` command."""
+def is_healthy(http, url):
+    try:
+        return http.get(f"{url}/healthz").is_success
+    except httpx.TransportError:
+        return False
 
-    def __init__(self, llm=False, env=None, command=COMMAND):
+
+class Server:
+    """A command that serves from a folder of its own. A subclass gives it `start` and `close`."""
+
+    def __init__(self, env=None):
         # Not pytest's tmp_path, which is too long for a socket.
         self.home = Path(tempfile.mkdtemp(prefix="robotmem-"))
-        self.data = self.home / "data"
         self.log = self.home / "log"
-        self.socket = f"ipc://{self.home}/socket"
         self.env = env or {}
+
+    def spawn(self, arguments):
+        with self.log.open("ab") as log:
+            return subprocess.Popen(list(map(str, arguments)), stdout=log, stderr=log, env=environ | self.env)
+
+    def await_ready(self, process, is_ready):
+        def alive_and_ready():
+            assert process.poll() is None, self.log.read_text()
+            return is_ready()
+
+        wait_until(alive_and_ready, 300)
+
+    def files_holding(self, word):
+        """The names of the files, the log included, whose bytes hold the word."""
+        files = (path for path in self.home.rglob("*") if path.is_file())
+        return [path.name for path in files if word.lower().encode() in path.read_bytes().lower()]
+
+    def __enter__(self):
+        try:
+            return self.start()
+        except BaseException:
+            self.__exit__()
+            raise
+
+    def __exit__(self, *_):
+        self.close()
+        shutil.rmtree(self.home)
+
+
+class Daemon(Server):
+    """`robotmem serve`. `env` holds settings; `command` replaces the `robotmem` command."""
+
+    def __init__(self, llm=False, env=None, command=COMMAND):
+        super().__init__(env)
+        self.data = self.home / "data"
+        self.socket = f"ipc://{self.home}/socket"
         self.arguments = [*command, "serve", "--data-dir", str(self.data), "--socket", self.socket]
         self.arguments += [] if llm else ["--no-llm"]
         self.client = Client(self.socket)
         self.process = None
 
     def start(self):
-        with self.log.open("ab") as log:
-            self.process = subprocess.Popen(self.arguments, stdout=log, stderr=log, env=environ | self.env)
-        wait_until(self._ready, 300)
+        self.process = self.spawn(self.arguments)
+        self.await_ready(self.process, lambda: daemon_is_ready(self.client))
         return self
-
-    def _ready(self):
-        assert self.process.poll() is None, self.log.read_text()
-        try:
-            return self.client.status().ready
-        except DaemonUnavailable:
-            return False
 
     def stop(self):
         self.process.terminate()
@@ -92,22 +128,9 @@ class Daemon:
         self.client.consent(person=person.id, enabled=True, name=name, timezone=ZONE)
         return person
 
-    def files_holding(self, word):
-        """The names of the files, the log included, whose bytes hold the word."""
-        files = (path for path in self.home.rglob("*") if path.is_file())
-        return [path.name for path in files if word.lower().encode() in path.read_bytes().lower()]
-
-    def __enter__(self):
-        try:
-            return self.start()
-        except BaseException:
-            self.__exit__()
-            raise
-
-    def __exit__(self, *_):
+    def close(self):
         self.stop()
         self.client.close()
-        shutil.rmtree(self.home)
 
 
 class Person:

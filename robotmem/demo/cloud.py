@@ -1,6 +1,5 @@
 """The demo's cloud: a real hub on loopback, which the robot syncs with."""
 
-import socket
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -9,7 +8,7 @@ import httpx
 from robotmem.hub import tokens
 from robotmem.hub.database import open_database
 from robotmem.protocol import Turn
-from robotmem.scratch import ScratchDaemon, running
+from robotmem.scratch import ScratchDaemon, free_port, running
 from robotmem.sync.hub_client import HubClient
 from robotmem.sync.rounds import sync_once
 
@@ -32,8 +31,7 @@ class Cloud:
 def local_cloud(daemon: ScratchDaemon, person: str) -> Iterator[Cloud]:
     folder = daemon.folder / "hub"
     token = tokens.issue(open_database(folder), [person])
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        port = probe.getsockname()[1]
+    port = free_port()
     url = f"http://127.0.0.1:{port}"
     with httpx.Client(base_url=url, headers={"Authorization": f"Bearer {token}"}, trust_env=False) as backend:
 

@@ -1,11 +1,6 @@
 """Runs real hubs for tests."""
 
-import shutil
-import socket
-import subprocess
-import tempfile
-from os import environ
-from pathlib import Path
+from functools import partial
 from uuid import uuid4
 
 import httpx
@@ -16,27 +11,23 @@ from robotmem.hub.database import metadata, open_database
 from robotmem.protocol.changes import Changes
 from robotmem.protocol.hub import Offer
 from robotmem.protocol.standing import Standing
+from robotmem.scratch import free_port
 from robotmem.sync.hub_client import HubClient, person_path
-from tests.harness import COMMAND, ZONE, at, run, wait_until
-
-
-def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        return probe.getsockname()[1]
+from tests.harness import COMMAND, ZONE, Server, at, is_healthy, run
 
 
 def turn(id, text, role="user", **fields):
     return {"id": id, "role": role, "text": text, "channel": "text", "at": at().isoformat(), **fields}
 
 
-class Hub:
+class Hub(Server):
     """`robotmem hub serve`, once or several times over one database."""
 
     def __init__(self, *flags, database=None, processes=1, env=None):
-        self.home = Path(tempfile.mkdtemp(prefix="robotmem-hub-"))
-        self.data, self.log = self.home / "data", self.home / "log"
+        super().__init__(env)
+        self.data = self.home / "data"
         self.store = ["--database", database] if database else ["--data-dir", str(self.data)]
-        self.database, self.flags, self.env = database, flags, env or {}
+        self.database, self.flags = database, flags
         self.ports = [free_port() for _ in range(processes)]
         self.urls = [f"http://127.0.0.1:{port}" for port in self.ports]
         self.url = self.urls[0]
@@ -44,26 +35,12 @@ class Hub:
         self.processes, self.engine = [], None
 
     def start(self):
-        with self.log.open("ab") as log:
-            self.processes = [
-                subprocess.Popen(
-                    [*COMMAND, "hub", "serve", *self.store, "--port", str(port), *self.flags],
-                    stdout=log,
-                    stderr=log,
-                    env=environ | self.env,
-                )
-                for port in self.ports
-            ]
-        wait_until(self._ready)
+        serve = [*COMMAND, "hub", "serve", *self.store, *self.flags]
+        self.processes = [self.spawn([*serve, "--port", port]) for port in self.ports]
+        for process, url in zip(self.processes, self.urls, strict=True):
+            self.await_ready(process, partial(is_healthy, self.http, url))
         self.engine = open_database(self.data, self.database)
         return self
-
-    def _ready(self):
-        assert all(process.poll() is None for process in self.processes), self.log.read_text()
-        try:
-            return all(self.http.get(f"{url}/healthz").is_success for url in self.urls)
-        except httpx.TransportError:
-            return False
 
     def kill(self):
         for process in self.processes:
@@ -98,22 +75,12 @@ class Hub:
 
     def places_holding(self, word):
         """The files, the log included, and the tables that hold the word."""
-        files = (path for path in self.home.rglob("*") if path.is_file())
-        contents = {path.name: path.read_bytes() for path in files}
-        contents |= {table.name: repr(rows).encode() for table, rows in self.backup().items()}
-        return [name for name, content in contents.items() if word.lower().encode() in content.lower()]
+        tables = [table.name for table, rows in self.backup().items() if word.lower() in repr(rows).lower()]
+        return self.files_holding(word) + tables
 
-    def __enter__(self):
-        try:
-            return self.start()
-        except BaseException:
-            self.__exit__()
-            raise
-
-    def __exit__(self, *_):
+    def close(self):
         self.kill()
         self.http.close()
-        shutil.rmtree(self.home)
 
 
 class Account:

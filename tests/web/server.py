@@ -1,18 +1,14 @@
 """Runs a real `robotmem web`, and a browser to look at it."""
 
 import shutil
-import subprocess
-import tempfile
 from contextlib import contextmanager
-from os import environ
-from pathlib import Path
 from urllib.parse import quote
 
 import httpx
 
+from robotmem.scratch import free_port
 from robotmem.web.keys import PersonalKeys
-from tests.harness import COMMAND, wait_until
-from tests.hub.harness import free_port
+from tests.harness import COMMAND, Server, is_healthy
 
 KEY = "main-key-for-the-tests"
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
@@ -31,12 +27,12 @@ def memories_of(person_id, agent="robot"):
     return f"/api/agents/{agent}/players/{quote(person_id, safe='')}/memories"
 
 
-class Web:
+class Web(Server):
     """`robotmem web` on a free port. `http` sends the main key."""
 
     def __init__(self, daemon_socket, *flags, scheme="http", verify=True):
-        self.home = Path(tempfile.mkdtemp(prefix="robotmem-web-"))
-        self.log, self.keys_dir = self.home / "log", self.home / "keys"
+        super().__init__({"ROBOTMEM_API_KEY": KEY})
+        self.keys_dir = self.home / "keys"
         self.keys = PersonalKeys(self.keys_dir)
         self.port = free_port()
         self.url = f"{scheme}://127.0.0.1:{self.port}"
@@ -45,32 +41,18 @@ class Web:
             base_url=self.url, headers={"X-API-Key": KEY}, timeout=120, verify=verify, trust_env=False
         )
 
-    def __enter__(self):
-        with self.log.open("ab") as log:
-            command = [*COMMAND, *map(str, self.arguments)]
-            self.process = subprocess.Popen(command, stdout=log, stderr=log, env=environ | {"ROBOTMEM_API_KEY": KEY})
-        try:
-            wait_until(self._answers)
-        except BaseException:
-            self.__exit__()
-            raise
+    def start(self):
+        self.process = self.spawn([*COMMAND, *self.arguments])
+        self.await_ready(self.process, lambda: is_healthy(self.http, self.url))
         return self
-
-    def _answers(self):
-        assert self.process.poll() is None, self.log.read_text()
-        try:
-            return self.http.get("/healthz").is_success
-        except httpx.TransportError:
-            return False
 
     def stop(self):
         self.process.terminate()
         self.process.wait(30)
 
-    def __exit__(self, *_):
+    def close(self):
         self.http.close()
         self.stop()
-        shutil.rmtree(self.home)
 
 
 @contextmanager

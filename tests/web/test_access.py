@@ -9,10 +9,10 @@ import pytest
 from fastapi.routing import iter_route_contexts
 
 from robotmem.protocol import OPERATIONS
+from robotmem.scratch import free_port
 from robotmem.web import page
 from robotmem.web.app import create_app
 from tests.harness import run, texts
-from tests.hub.harness import free_port
 from tests.web.server import KEY, Web, memories_of
 
 # They say nothing about anyone.
