@@ -201,9 +201,9 @@ class MemoryProcessor(FrameProcessor):
             self._recorder.record(speaker.person, spoken)
 
     async def _call_tool(self, call: FunctionCallParams) -> None:
-        # The request to forget must be on disk before it can be erased with the rest.
-        if call.function_name == "confirm_forget" and not await self._recorder.flush(_WRITE_SECONDS):
-            await call.result_callback({"ok": False, "error": "unavailable", "message": "Nothing was erased. Say so."})
+        # The request must be on disk before it can be erased with the rest, or be known for a secret.
+        if call.function_name in ("confirm_forget", "remember") and not await self._recorder.flush(_WRITE_SECONDS):
+            await call.result_callback({"ok": False, "error": "unavailable", "message": "It was not done. Say so."})
             return
         result = await asyncio.to_thread(self._tools.call, call.function_name, call.arguments)
         if result.get("forgotten") or result.get("corrected"):

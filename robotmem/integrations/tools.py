@@ -12,7 +12,7 @@ from robotmem.client import Client, DaemonUnavailable
 from robotmem.integrations import definitions
 from robotmem.integrations.confirmation import Proposal, is_plain_yes
 from robotmem.integrations.definitions import tool_definitions
-from robotmem.protocol import memory, recall
+from robotmem.protocol import memory, recall, review
 from robotmem.protocol.envelope import MAX_BATCH, Input, ReplyT, Request, RequestError, refusal
 from robotmem.protocol.shapes import Memory
 
@@ -116,7 +116,10 @@ class MemoryTools:
     def _remember(self, visit: _Visit, call: definitions.Remember) -> Result:
         # Models repeat their calls. Within one turn, that keeps one memory.
         key = hashlib.sha256(repr((visit.utterance, call.kind, call.text)).encode()).hexdigest()
+        in_confidence = any(self._is_private(visit.person, turn) for turn in visit.utterance)
         kept = self._send(memory.Remember(person=visit.person, text=call.text, kind=call.kind, key=key)).memory
+        if in_confidence and not kept.private:  # the model's wording leaves out "don't tell anyone"
+            kept = self._send(memory.Edit(person=visit.person, memory=kept.id, private=True)).memory
         visit.shown[kept.id] = kept
         return {"remembered": _describe(kept)}
 
@@ -165,15 +168,20 @@ class MemoryTools:
 
     def _still_kept(self, person: str, ids: list[str]) -> list[str]:
         """One unknown id, such as that of a turn which was never observed, would make the daemon refuse them all."""
-        kept = []
-        for id in list(dict.fromkeys(ids))[:MAX_BATCH]:
-            try:
-                self._send(memory.Forget(person=person, ids=[id], dry_run=True))
-                kept.append(id)
-            except RequestError as error:
-                if error.code != "not_found":
-                    raise
-        return kept
+        distinct = list(dict.fromkeys(ids))[:MAX_BATCH]
+        return [id for id in distinct if self._if_found(memory.Forget(person=person, ids=[id], dry_run=True))]
+
+    def _is_private(self, person: str, turn: str) -> bool:
+        found = self._if_found(review.Sources(person=person, memory=turn))
+        return found is not None and found.memory.private
+
+    def _if_found(self, request: Request[ReplyT]) -> ReplyT | None:
+        try:
+            return self._send(request)
+        except RequestError as error:
+            if error.code != "not_found":
+                raise
+            return None
 
     def _send(self, request: Request[ReplyT]) -> ReplyT:
         return self._client.send(request, self._timeout)

@@ -1,4 +1,4 @@
-"""Wire protocol 1. Each message is defined once, here; `docs/protocol.md` is generated from these classes."""
+"""Wire protocol 1. Each message is defined once, here; `docs/reference.md` is generated from these classes."""
 
 from robotmem.protocol import archive, care, learning, memory, recall, review, sync
 from robotmem.protocol.envelope import OPERATIONS, Request, RequestError

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 import apsw
 
-from robotmem.store import audit, echoes, ledger, records
+from robotmem.store import audit, echoes, ledger, privacy, records
 from robotmem.store.records import IN_LIST, Record, as_list
 
 
@@ -27,8 +27,8 @@ def reach(db: apsw.Connection, ids: Iterable[str]) -> list[Record]:
 def erase(db: apsw.Connection, doomed: list[Record]) -> None:
     """Memories that other turns also support lose these as sources, and any wording that came from them."""
     db.executemany("INSERT OR IGNORE INTO graves VALUES (?)", [(one.id,) for one in doomed if one.origin != "learned"])
-    rows = [record.row for record in doomed]
-    ledger.remove(db, rows)
+    ledger.remove(db, [record.row for record in doomed])
+    privacy.pin(db, {one.conversation for one in doomed if one.private and one.kind == "turn" and one.conversation})
     for record in doomed:
         audit.note(db, "erased", record.id)
 
@@ -56,6 +56,7 @@ def purge_memories(db: apsw.Connection) -> int:
     erased = len(db.execute("DELETE FROM memories WHERE kind != 'turn' RETURNING row").fetchall())
     db.execute("DELETE FROM jobs; DELETE FROM unconsolidated; DELETE FROM audit")
     db.execute("UPDATE memories SET sealed = 1 WHERE NOT sealed")
+    privacy.pin(db)
     return erased
 
 

@@ -100,13 +100,19 @@ def settle(db: apsw.Connection, rows: Iterable[int], freed: Iterable[int] = ()) 
         if record.origin == "learned":
             _derive(db, profile, record, held)
         elif record.origin == "edited":
-            db.execute("UPDATE claims SET muted = 1 WHERE memory = ?1 AND source != ?1", (record.row,))
+            _mute(db, record.row)
             _link(db, record.row, [claim for claim in held if claim.source != record.row])
             freed |= clashing
     # One more rival changes nothing for a memory that is superseded already.
     affected = f"WHERE row {IN_LIST} OR (row {IN_LIST} AND status = 'active')"
     for record in records.select(db, affected, as_list(rows | freed), as_list(rivals)):
         _judge(db, record)
+
+
+def _mute(db: apsw.Connection, edited: int) -> None:
+    """An edit speaks in place of the claims behind it, so the summaries that quote those must go too."""
+    query = "UPDATE claims SET muted = 1 WHERE memory = ?1 AND source != ?1 AND NOT muted RETURNING source"
+    _drop_summaries(db, as_list(turn for (turn,) in db.execute(query, (edited,))))
 
 
 def _release(db: apsw.Connection, condition: str, *bindings: str | int) -> tuple[set[int], set[int]]:

@@ -20,6 +20,19 @@ def mark(db: apsw.Connection, record: Record, private: bool) -> None:
     apply_marks(db, ids)
 
 
+def pin(db: apsw.Connection, conversations: Iterable[str] | None = None) -> None:
+    """Marks the person's private turns, in these conversations or in all, before the request for secrecy is lost.
+
+    A replica that never read "don't tell anyone" could not work it out. At revision 0, a person's own mark wins.
+    """
+    pinning = "INSERT OR IGNORE INTO privacy_marks SELECT id, 1, 0 FROM memories"
+    secret = "private AND kind = 'turn' AND role = 'user'"
+    if conversations is None:
+        db.execute(f"{pinning} WHERE {secret}")
+    else:
+        db.execute(f"{pinning} WHERE {secret} AND conversation {IN_LIST}", (as_list(conversations),))
+
+
 def apply_marks(db: apsw.Connection, ids: Iterable[str]) -> None:
     """Carries out the marks on these sources. Ids that are absent or unmarked are ignored."""
     listed = as_list(ids)

@@ -16,7 +16,7 @@ from robotmem.protocol.archive import (
     wording,
 )
 from robotmem.protocol.envelope import RequestError
-from robotmem.store import dating, privacy, records, sources
+from robotmem.store import dating, edits, privacy, records, sources
 from robotmem.store.profile import Profile, read_profile, update_profile
 from robotmem.store.records import Record
 from robotmem.store.schema import Value
@@ -49,7 +49,7 @@ def _judge_mark(db: apsw.Connection, mark: MarkEntry) -> Outcome:
 def _judge_turn(db: apsw.Connection, turn: TurnEntry) -> Outcome:
     if not turn.is_speech:
         return "skipped"
-    if records.is_buried(db, turn.id):
+    if sources.is_forgotten(db, turn):
         return "forgotten"
     old = records.find(db, turn.id)
     if old is None or turn.revision > old.revision:
@@ -134,7 +134,7 @@ def _store_memory(db: apsw.Connection, profile: Profile, memory: MemoryEntry, no
     if memory.core_fact:
         fields["core_key"], fields["core_value"] = memory.core_fact
     if old := records.find(db, memory.id):
-        records.update(db, old.row, **fields | {"private": old.private or memory.private})
+        edits.restate(db, old, **fields | {"private": old.private or memory.private})
         records.link(db, old.row, memory.sources)
     else:
         records.add(db, Record(sources=memory.sources, **fields))

@@ -29,7 +29,7 @@ def observe(db: apsw.Connection, turns: Iterable[Turn], now: float) -> Observed:
     profile, observed = read_profile(db), Observed()
     profile.require_consent()
     for turn in turns:
-        if not turn.is_speech or records.is_buried(db, turn.id):
+        if not turn.is_speech or is_forgotten(db, turn):
             observed.skipped += 1
         elif (old := records.find(db, turn.id)) is None:
             observed.stored.append(add_turn(db, profile, turn, now))
@@ -42,6 +42,12 @@ def observe(db: apsw.Connection, turns: Iterable[Turn], now: float) -> Observed:
         else:
             observed.duplicates += 1
     return observed
+
+
+def is_forgotten(db: apsw.Connection, turn: Turn) -> bool:
+    """A reply may come after the turn that it drew on was erased. As on the hub, a memory's grave takes none along."""
+    drawn_on = (turn.used or ()) if turn.role == "assistant" else ()
+    return any(records.is_buried(db, id) for id in (turn.id, *drawn_on) if not id.startswith(OWN_ID_PREFIX))
 
 
 def add_turn(db: apsw.Connection, profile: Profile, turn: Turn, now: float) -> Record:

@@ -145,3 +145,11 @@ def test_a_retry_undoes_neither_an_edit_nor_a_forgetting(noor):
     noor.forget(ids=[id])
     with refused("conflict", "forgotten"):
         noor.remember(text="Wears size 3", key="k")
+
+
+def test_a_reply_that_drew_on_a_turn_is_not_kept_once_that_is_forgotten(noor):
+    [said] = noor.says("I swallowed a marble")
+    noor.forget(ids=[said])
+    late = turn("late", "You swallowed a marble?", role="assistant", used=[said])
+    assert noor.observe(turns=[late]).skipped == 1
+    assert kept(noor) == {}

@@ -131,3 +131,15 @@ def test_an_unknown_person_is_refused_before_the_first_byte(daemon):
 )
 def test_a_damaged_export_is_refused(file, message):
     assert fault(file).startswith(message)
+
+
+def test_a_newer_wording_from_an_export_leaves_no_old_words(daemon, tmp_path):
+    first, second, file = daemon.person(), daemon.person(), tmp_path / "noor.jsonl"
+    kept = first.remember(text="Noor lives in Ystradgynlais.").memory
+    export(first, file)
+    restore(second, file)
+    second.settled()
+    first.edit(memory=kept.id, text="Somewhere by the sea.")
+    export(first, file, "--force")
+    restore(second, file)
+    assert daemon.files_holding("Ystradgynlais") == []

@@ -65,6 +65,16 @@ def test_remember_search_and_correct(talk):
     assert "4417" not in talk.kept()
 
 
+def test_what_the_model_remembers_of_a_secret_is_private(talk):
+    talk.says("I hid the trumpet in the attic, but don't tell anyone.")
+    assert talk.call("remember", text="The trumpet is in the attic.")["ok"]
+    talk.hears("I will remember.")
+    talk.says("And the drum is in the shed.")
+    assert talk.call("remember", text="The drum is in the shed.")["ok"]
+    explicit = {memory.text: memory.private for memory in talk.person.memories() if memory.origin == "explicit"}
+    assert explicit == {"The trumpet is in the attic.": True, "The drum is in the shed.": False}
+
+
 def test_a_correction_cannot_rewrite_what_was_said(talk):
     (turn,) = [m for m in talk.call("search_memory", query="vase")["memories"] if m["text"].startswith("It was me")]
     assert talk.call("correct_memory", id=turn["id"], text="Nothing.")["error"] == "not_correctable"

@@ -3,7 +3,7 @@ from datetime import date, datetime
 import pytest
 
 from robotmem.protocol.shapes import Turn
-from robotmem.store import dating, records, sources
+from robotmem.store import dating, erasure, reassignment, records, sources
 from robotmem.store.dating import Reading
 from tests.harness import at
 
@@ -75,3 +75,12 @@ def test_a_jump_that_is_undone_leaves_every_turn_at_its_true_time(store, jump):
 def test_a_trusted_time_does_not_follow_a_jump_ahead(store):
     hear(store, "before", running(10))
     assert corrected(store, running(20, booted=TRUE + YEAR))["before"].at == TRUE + 10
+
+
+def test_a_reassigned_turn_gets_its_true_time_too(store):
+    hear(store, "early", unset(40))
+    with store.transaction() as db:
+        leaving = reassignment.leaving(db, ["early"])
+        erasure.erase(db, [leaving[0].record])
+        [moved] = reassignment.take_in(db, leaving)
+    assert corrected(store, running(900))[moved.id].at == TRUE + 40

@@ -6,11 +6,12 @@ from uuid import uuid4
 
 import pytest
 
+from robotmem.daemon.learning import MOST_LIVE_TURNS
 from robotmem.protocol.changes import PAGE_CHANGES, Source
 from robotmem.protocol.sync import SyncApply
 from robotmem.store import records
 from robotmem.store.database import Store
-from tests.harness import ZONE, at
+from tests.harness import ZONE, at, texts
 from tests.hub.harness import Reader, turn
 from tests.sync.harness import Replica, sync
 
@@ -303,3 +304,52 @@ def test_a_purge_of_memories_seals_the_turns_on_every_robot(home, away, newcomer
     sync(home, away, newcomer)
     for replica in (away, newcomer):
         assert (replica.settled().memories(), replica.words()) == ([], ["I am allergic to hazelnuts."])
+
+
+def test_a_memory_reworded_elsewhere_leaves_no_old_words_even_before_it_is_read_again(home, away):
+    kept = home.remember(text="Noor's cousin Bartholomew plays chess.").memory
+    sync(home, away)
+    away.settled()
+    home.edit(memory=kept.id, text="Noor's cousin plays chess.")
+    home.says(*["Hello."] * (MOST_LIVE_TURNS + 1))  # so that the page is a backlog
+    sync(home, away)
+    away.consent(enabled=False)
+    assert away.daemon.files_holding("Bartholomew") == []
+
+
+def test_a_secret_stays_private_on_a_new_robot_when_the_request_for_secrecy_is_forgotten(home, newcomer):
+    secret, request = home.says("I hid the trumpet in the attic.", "Don't tell anyone.")
+    home.forget(ids=[request])
+    sync(home, newcomer)
+    assert newcomer.settled().kept()[secret].private
+    newcomer.edit(memory=secret, private=False)
+    sync(newcomer, home)
+    assert not home.kept()[secret].private
+
+
+def test_a_secret_stays_private_on_a_new_robot_after_a_purge_of_memories(home, newcomer):
+    _, secret = home.says("Can I tell you a secret?", "I hid the trumpet in the attic.")
+    home.purge(scope="memories", confirm=True)
+    sync(home, newcomer)
+    assert newcomer.settled().kept()[secret].private
+
+
+def test_a_reassigned_secret_is_private_on_the_other_robots(home, away):
+    sibling = home.daemon.person("Wim")
+    secret, _ = sibling.says("I hid the trumpet in the attic.", "Don't tell anyone.")
+    sibling.reassign(ids=[secret], to=home.id)
+    sync(home, away)
+    assert away.settled().kept()[secret].private
+
+
+def test_a_summary_stops_quoting_an_episode_that_was_reworded(home, away):
+    home.says("We picked cherries today.", "We flew a kite.", "We painted the shed.")
+    sync(home, away)
+    away.settled()
+    [episode] = [it for it in home.settled().memories() if "cherries" in it.text and it.category != "summary"]
+    home.edit(memory=episode.id, text="Noor picked plums.")
+    sync(home, away)
+    for replica in (home, away):
+        assert "cherries" not in texts(replica.settled().memories())
+        [summary] = [it for it in replica.memories() if it.category == "summary"]
+        assert "kite" in summary.text

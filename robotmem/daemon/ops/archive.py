@@ -24,5 +24,8 @@ def import_entries(daemon: Daemon, request: op.Import) -> op.ImportReply:
         if request.dry_run:
             with person.store.reading() as db:
                 return op.ImportReply(outcomes=[restoring.judge(db, entry) for entry in request.entries])
+        clock = daemon.clock.read()
         with person.store.transaction() as db:
-            return op.ImportReply(outcomes=restoring.restore(db, request.entries, daemon.clock.read()))
+            outcomes = restoring.restore(db, request.entries, clock)
+        daemon.dating.note(person, clock)
+        return op.ImportReply(outcomes=outcomes)
