@@ -67,7 +67,7 @@ class MemoryProcessor(FrameProcessor):
         is_yes: Callable[[str], bool] = is_plain_yes,
     ) -> None:
         super().__init__()
-        self._user = aggregators.user()
+        self._user, self._assistant = aggregators.user(), aggregators.assistant()
         self._client = AsyncClient(socket, _WRITE_SECONDS)
         self._tool_client = Client(socket)
         self._tools = MemoryTools(self._tool_client, is_yes=is_yes)
@@ -79,13 +79,15 @@ class MemoryProcessor(FrameProcessor):
         self._people: set[str] = set()
         self._changes = 0
         self._unanswered: str | None = None
+        self._cut_short: tuple[_Speaker, str] | None = None
+        """Whom a reply was for, and its id, if it was recorded before its end had been reported."""
         self._speculative_block = ""
         self._partial: str | None = None
         self._prefetching: asyncio.Task[None] | None = None
         self._audience_changed()
         self._user.add_event_handler("on_before_process_frame", self._on_transcript)
         self._user.add_event_handler("on_before_push_frame", self._on_user_turn)
-        aggregators.assistant().add_event_handler("on_before_push_frame", self._on_assistant_turn)
+        self._assistant.add_event_handler("on_before_push_frame", self._on_assistant_turn)
 
     def set_speaker(self, person: str | None) -> None:
         """Someone else speaks from now on; None if it is not known who. Turns that were being held are dropped."""
@@ -139,6 +141,7 @@ class MemoryProcessor(FrameProcessor):
         self._tool_client.close()
 
     async def _recall(self, frame: LLMContextFrame) -> None:
+        self._cut_reply_short()
         self._addressee, changes, block = self._speaker, self._changes, ""
         if self._speaker.person is not None:
             reply = await self._client.context(
@@ -176,17 +179,33 @@ class MemoryProcessor(FrameProcessor):
 
     def _on_user_turn(self, _: FrameProcessor, frame: Frame) -> None:
         if isinstance(frame, LLMContextUserTurnFrame) and not frame.speculation and _first_of_broadcast(frame):
+            self._cut_reply_short()
             self._unanswered = self._said(self._speaker, "user", frame.text)
             self._tools.person_said(self._unanswered, frame.text)
             if self._speculative_block:  # no context frame follows a speculation that came true
                 _place_block(self._user.context, self._speculative_block)
 
     def _on_assistant_turn(self, _: FrameProcessor, frame: Frame) -> None:
-        if isinstance(frame, LLMContextAssistantTurnFrame) and _first_of_broadcast(frame):
-            # A reply belongs to whom it was made for, even if someone else has cut in since.
-            turn, self._unanswered = self._said(self._addressee, "assistant", frame.text), None
-            if self._addressee is self._speaker:
-                self._tools.robot_said(turn)
+        if not (isinstance(frame, LLMContextAssistantTurnFrame) and _first_of_broadcast(frame)):
+            return
+        if self._cut_short:
+            (addressee, id), self._cut_short = self._cut_short, None
+            whole = {"id": id, "role": "assistant", "text": frame.text, "revision": 1, **self._setting}
+            self._record(addressee, Spoken(whole))
+        else:
+            self._replied(frame.text)
+
+    def _cut_reply_short(self) -> None:
+        """An interruption has the whole pipeline to cross, so the next turn can overtake the end of the reply."""
+        if not self._cut_short and (so_far := self._assistant.aggregation_string()):
+            self._cut_short = self._addressee, self._replied(so_far)
+
+    def _replied(self, text: str) -> str:
+        """A reply belongs to whom it was made for, even if someone else has cut in since."""
+        turn, self._unanswered = self._said(self._addressee, "assistant", text), None
+        if self._addressee is self._speaker:
+            self._tools.robot_said(turn)
+        return turn
 
     def _said(self, speaker: _Speaker, role: Role, text: str) -> str:
         id = uuid4().hex

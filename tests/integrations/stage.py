@@ -55,9 +55,12 @@ class Voice(FrameProcessor):
     """Speaks word by word, and at a pause waits to be interrupted."""
 
     paused = False
+    seconds_to_stop = 0
 
     async def process_frame(self, frame, direction):
         await super().process_frame(frame, direction)
+        if isinstance(frame, frames.InterruptionFrame):
+            await asyncio.sleep(self.seconds_to_stop)
         if not isinstance(frame, frames.LLMTextFrame):
             await self.push_frame(frame, direction)
             return

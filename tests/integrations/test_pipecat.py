@@ -68,8 +68,13 @@ async def test_interim_transcripts_are_prefetched_though_the_aggregator_swallows
     assert (request["op"], request["person"], request["text"]) == ("prefetch", "noor", "my tortoise")
 
 
-async def test_only_what_was_spoken_before_an_interruption_is_recorded(daemon, noor):
+quick_and_slow_voices = pytest.mark.parametrize("seconds_to_stop", [0, 0.3])
+
+
+@quick_and_slow_voices
+async def test_only_what_was_spoken_before_an_interruption_is_recorded(daemon, noor, seconds_to_stop):
     async with Stage(daemon.socket, noor.id) as stage:
+        stage.voice.seconds_to_stop = seconds_to_stop
         stage.llm.script.append(f"Once there was {PAUSE} a dragon.")
         await stage.starts_speaking()
         await stage.finishes("Tell me a story.")
@@ -137,9 +142,11 @@ async def test_turns_are_held_until_the_speaker_is_known_and_a_guests_are_droppe
     assert [text for _, text in transcript(noor)] == ["Guess who is home?", "Who is it?", "It's me.", "Welcome back."]
 
 
-async def test_a_reply_cut_short_by_someone_else_stays_with_whom_it_was_for(daemon, known):
+@quick_and_slow_voices
+async def test_a_reply_cut_short_by_someone_else_stays_with_whom_it_was_for(daemon, known, seconds_to_stop):
     omar = daemon.person("Omar")
     async with Stage(daemon.socket, known.id) as stage:
+        stage.voice.seconds_to_stop = seconds_to_stop
         stage.llm.script.append(f"Biscuit ran {PAUSE} away.")
         await stage.starts_speaking()
         await stage.finishes("Remember my tortoise?")
