@@ -17,7 +17,10 @@ def test_the_parts_of_a_score_add_up(noor):
 
 def test_a_greeting_gains_nothing_from_its_neighbours(noor):
     noor.says("Look, a puffin", "Hello", "Goodbye")
-    assert "puffin" in noor.indexed().search(query="a kind of seabird", kinds=["turn"]).memories[0].text
+    found = noor.indexed().search(query="a kind of seabird", kinds=["turn"], limit=20, explain=True).memories
+    order = [memory.text for memory in found]
+    assert order.index("Look, a puffin") < order.index("Hello")
+    assert "neighbours" not in found[order.index("Hello")].explain
 
 
 def test_age_lowers_a_rank_and_hides_nothing(noor):
