@@ -11,15 +11,18 @@ from robotmem.daemon.background import Background
 from robotmem.daemon.models import Models
 from robotmem.daemon.pace import Pace
 from robotmem.daemon.people import People, Person
+from robotmem.inference.embedder import Embedder
 from robotmem.inference.jobs import Priority, WorkerError, WorkerUnavailable
 from robotmem.learn import consolidation, examination, refinement
 from robotmem.learn.grammar.lexicon import lexicon
 from robotmem.learn.prompts import Malformed
+from robotmem.learn.sieve import Sieve, examples
 from robotmem.protocol.learning import ConsolidateReply
 from robotmem.store import audit, claims, jobs, records, vectors
 from robotmem.store.database import Changes
 from robotmem.store.jobs import Job, Task
 from robotmem.store.records import Record
+from robotmem.store.vectors import Vector
 
 log = logging.getLogger(__name__)
 
@@ -35,6 +38,7 @@ class Learning:
     def __init__(self, settings: Settings, people: People, pace: Pace, models: Models) -> None:
         self._settings, self._pace, self._models = settings.learn, pace, models
         self._consulting = threading.Lock()
+        self._sieve: Sieve | None = None
         self._in_flight: dict[str, Future[Any]] = {}
         self.background = Background("learning", people, pace, self._idle_step)
         people.on_commit.append(self._follow)
@@ -119,16 +123,34 @@ class Learning:
         return conversation is not None
 
     def _possible_tasks(self) -> list[Task]:
-        with_embedder: list[Task] = ["topic"] if self._models.embedder_state != "failed" else []
+        with_embedder: list[Task] = ["guess", "topic"] if self._models.embedder_state != "failed" else []
         return [*with_embedder, *(LLM_TASKS if self._models.worker.state in ("starting", "ready") else ())]
 
     def _refine(self, person: Person) -> bool:
         """Returns whether it made progress."""
-        return self._sort_into_topics(person) or self._consult(person)
+        embedder = self._models.await_embedder()
+        by_meaning = embedder and (self._sift(person, embedder) or self._sort_into_topics(person, embedder))
+        return by_meaning or self._consult(person)
 
-    def _sort_into_topics(self, person: Person) -> bool:
-        if not (embedder := self._models.await_embedder()):
+    def _sift(self, person: Person, embedder: Embedder) -> bool:
+        def embed(clause: str) -> Vector:
+            self._pace.give_way()
+            return embedder.embed(clause)
+
+        with person.store.reading() as db:
+            waiting = jobs.waiting(db, ["guess"], self._settings.attempts, STEP)
+            doubts = [refinement.doubtful_clauses(db, job) for job in waiting]
+        if not waiting:
             return False
+        self._sieve = self._sieve or Sieve(embed, examples("lasting"), examples("passing"))
+        lasting = [set(filter(self._sieve.keeps, clauses)) for clauses in doubts]
+        with person.store.transaction(durable=False) as db:
+            for job, clauses in zip(waiting, lasting, strict=True):
+                if person.profile.enabled:
+                    refinement.keep_guesses(db, job, clauses)
+        return True
+
+    def _sort_into_topics(self, person: Person, embedder: Embedder) -> bool:
         with person.store.reading() as db:
             waiting = jobs.waiting(db, ["topic"], self._settings.attempts, STEP)
             texts = [claims.select(db, "WHERE row = ?", job.claim)[0].claim.text for job in waiting]

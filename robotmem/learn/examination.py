@@ -75,6 +75,12 @@ def turns_before(db: apsw.Connection, record: Record) -> list[Record]:
     return [turn for place, turn in enumerate(found) if not place or record.at - turn.at <= SECONDS_IN_VIEW][::-1]
 
 
+def reading_of(db: apsw.Connection, profile: Profile, turn: Record, earlier: list[Record]) -> Reading:
+    # Nothing may come back through "she" or "yes" from a turn that was sealed.
+    open_turns = [] if earlier and earlier[-1].sealed else [other for other in earlier if not other.sealed]
+    return _read(turn.text, setting_of(db, profile, turn, open_turns))
+
+
 def keep(db: apsw.Connection, profile: Profile, turn: Record, found: list[Claim]) -> None:
     if _is_a_guest(profile, turn):
         found = [_of_guest(claim, str(turn.speaker)) for claim in found if claim.kind != "self"]
@@ -92,9 +98,7 @@ def keep(db: apsw.Connection, profile: Profile, turn: Record, found: list[Claim]
 
 def _examine_turn(db: apsw.Connection, profile: Profile, turn: Record, learns: bool) -> None:
     earlier = turns_before(db, turn)
-    # Nothing may come back through "she" or "yes" from a turn that was sealed.
-    open_turns = [] if earlier and earlier[-1].sealed else [other for other in earlier if not other.sealed]
-    reading = _read(turn.text, setting_of(db, profile, turn, open_turns))
+    reading = reading_of(db, profile, turn, earlier)
     _conclude(db, turn, reading.private)
     previous = next((other for other in reversed(earlier) if other.role == "user"), None)
     if previous and reading.hides_previous and privacy.marked(db, previous.id) is None:
@@ -106,6 +110,8 @@ def _examine_turn(db: apsw.Connection, profile: Profile, turn: Record, learns: b
     keep(db, profile, turn, reading.claims if learns else [])
     if reading.open_answer and learns:
         jobs.add(db, "answer", turn.row)
+    elif reading.guesses and learns:
+        jobs.add(db, "guess", turn.row)
 
 
 def _examine_reply(db: apsw.Connection, reply: Record) -> None:

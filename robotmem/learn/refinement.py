@@ -1,6 +1,6 @@
 """The jobs that need a model. Each is put to it outside any transaction, and the result is applied inside one."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
@@ -13,11 +13,13 @@ from robotmem.inference.jobs import Job as ModelJob
 from robotmem.learn import entities, examination, prompts
 from robotmem.learn.grammar.words import written
 from robotmem.learn.reading.answers import question_in
+from robotmem.learn.reading.setting import Reading
 from robotmem.learn.reading.topics import DESCRIPTIONS
 from robotmem.learn.reading.turn import read_answer
 from robotmem.store import claims, jobs, ledger, records
 from robotmem.store.jobs import Job
 from robotmem.store.profile import read_profile
+from robotmem.store.records import Record
 from robotmem.store.vectors import Vector
 from robotmem.text.terms import STOP_WORDS, words
 
@@ -36,6 +38,17 @@ def consultation(db: apsw.Connection, job: Job) -> Consultation | None:
     return _about_answer(db, job) if job.task == "answer" else _about_type(db, job)
 
 
+def doubtful_clauses(db: apsw.Connection, job: Job) -> list[str]:
+    return [guess.clause for guess in _read_again(db, job)[1].guesses]
+
+
+def keep_guesses(db: apsw.Connection, job: Job, lasting: Container[str]) -> None:
+    """The turn is read once more, since a turn that it leans on may have been erased meanwhile."""
+    if jobs.finish(db, job) and lasting and not claims.select(db, "WHERE source = ? AND muted", job.source):
+        turn, reading = _read_again(db, job)
+        examination.keep(db, read_profile(db), turn, reading.claims_given(lasting))
+
+
 def topic_of(text: str, embedder: Embedder) -> str | None:
     """For a memory that holds none of a topic's words."""
     similarities = _topic_vectors(embedder) @ embedder.embed(
@@ -49,6 +62,11 @@ def file_under(db: apsw.Connection, job: Job, topic: str | None) -> None:
         [held] = claims.select(db, "WHERE row = ?", job.claim)
         claims.recategorise(db, held, topic)
         ledger.settle(db, [held.memory])
+
+
+def _read_again(db: apsw.Connection, job: Job) -> tuple[Record, Reading]:
+    turn = records.by_rows(db, [job.source])[job.source]
+    return turn, examination.reading_of(db, read_profile(db), turn, examination.turns_before(db, turn))
 
 
 @lru_cache(1)

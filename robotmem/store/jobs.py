@@ -7,7 +7,7 @@ import apsw
 
 from robotmem.store.records import IN_LIST, as_list
 
-Task = Literal["topic", "answer", "type"]
+Task = Literal["guess", "topic", "answer", "type"]
 
 
 class Job(NamedTuple):

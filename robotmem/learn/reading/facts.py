@@ -12,7 +12,7 @@ from robotmem.learn.grammar.statements import Statement
 from robotmem.learn.grammar.tidying import in_order, itemised, trimmed
 from robotmem.learn.grammar.verbs import Verbs
 from robotmem.learn.grammar.wording import as_sentence, third_person
-from robotmem.learn.grammar.words import spoken, word, written
+from robotmem.learn.grammar.words import Words, spoken, word, written
 from robotmem.learn.reading.attributes import Attribute, attribute_of
 from robotmem.learn.reading.feelings import valence_of
 from robotmem.learn.reading.lasting import Span, is_verdict, span_of
@@ -29,6 +29,7 @@ from robotmem.text.gist import SPEAKER, Gist
 
 LONGEST_STATEMENT = 60
 HEDGED_CONFIDENCE = 0.7
+GUESSED_CONFIDENCE = 0.6
 # What is going on, with no end named, is taken to be over after this long.
 ONGOING_FOR = timedelta(days=180)
 FOR_DAYS = timedelta(days=7)
@@ -62,6 +63,15 @@ def claims_of(statement: Statement, setting: Setting) -> Iterator[Claim]:
     yield from relatives_in(statement, subject, setting, unnamed)
 
 
+def guessed(statement: Statement, subject: Subject, timing: Timing, setting: Setting) -> Claim:
+    """It is no core fact and replaces nothing. Since nothing can replace it either, it lapses."""
+    claim, verbs = _concern(_told(statement, subject, timing, setting), statement, setting), statement.main.verbs
+    if setting.speaker not in claim.text:
+        claim.text = as_sentence(dated(_as_opinion(in_order(statement), setting), timing))
+    passes = timing.period or (verbs and verbs.progressive)
+    return replace(claim, confidence=GUESSED_CONFIDENCE, ends=setting.day + (FOR_DAYS if passes else ONGOING_FOR))
+
+
 def _span(statement: Statement, subject: Subject, timing: Timing) -> Span | None:
     if statement.to_keep:
         span: Span | None = "plan" if timing.when in ("today", "ahead") else "lasting"
@@ -82,7 +92,7 @@ def _told(
     if words[0].stem in known.TITLES and not words[1].is_name:
         text = f"{setting.speaker}'s {text[0].lower()}{text[1:]}"
     elif subject.kind in ("other", "named") and is_verdict(statement.main) and setting.speaker not in text:
-        text = f"{setting.speaker} thinks {third_person(words, setting.speaker, setting.listener, named=True)}"
+        text = _as_opinion(words, setting)
     category = category_of(words, attribute.gist.slot if attribute else "")
     return Claim(
         kind="semantic",
@@ -93,6 +103,10 @@ def _told(
         period=timing.period,
         mentions=mentions_in(statement, subject, attribute, setting),
     )
+
+
+def _as_opinion(words: Words, setting: Setting) -> str:
+    return f"{setting.speaker} thinks {third_person(words, setting.speaker, setting.listener, named=True)}"
 
 
 def _is_household(clause: Clause) -> bool:

@@ -83,7 +83,7 @@ def span_of(statement: Statement, subject: Subject, when: When) -> Span | None:
             if has_word(statement.after[0].subject, "it", "that") or not has_stem(clause.subject, known.CLINICIANS)
             else "lasting"
         )
-    if _concerns_speaker(statement, subject) and _has_content(statement, subject):
+    if _concerns_speaker(statement, subject) and has_content(statement, subject):
         if is_past:
             return _of_the_past(clause, subject, said, when)
         if (when in ("ahead", "today") or (when == "ongoing" and tense == "future")) and _is_scheduled(clause, when):
@@ -143,7 +143,7 @@ def is_verdict(clause: Clause) -> bool:
     return general and judged and not has_word(clause.rest, "his", "her", "their", "your")
 
 
-def _has_content(statement: Statement, subject: Subject) -> bool:
+def has_content(statement: Statement, subject: Subject) -> bool:
     """It is about more than "it", "that" or "you"."""
     clause, rest = statement.main, [word for word in statement.main.predicate[1:] if word.tag is not Tag.PAUSE]
     assert clause.verbs

@@ -13,9 +13,10 @@ from robotmem.learn.grammar.words import Sentence, Word, phrase, sentences, spok
 from robotmem.learn.reading import answers, corrections, play, secrets
 from robotmem.learn.reading.asides import asides_in, self_descriptions
 from robotmem.learn.reading.facts import ASKED_FOR, FEELING, MOOD, claims_of
+from robotmem.learn.reading.guesses import guesses_at
 from robotmem.learn.reading.pronouns import without_pronoun
 from robotmem.learn.reading.requests import standing_request
-from robotmem.learn.reading.setting import Reading, Setting
+from robotmem.learn.reading.setting import Guess, Reading, Setting
 from robotmem.learn.reading.topics import category_of
 from robotmem.text.claims import Claim
 from robotmem.text.gist import repeats
@@ -36,31 +37,34 @@ def read_turn(text: str, setting: Setting) -> Reading:
         reading.claims, reading.retracts_previous = corrected, True
         return reading
     said = _joined(sentences(play.real_part(text, setting.earlier), setting.names))
-    claims = _claims(said, setting)
+    claims, guesses = _claims(said, setting)
     if said and not claims and setting.earlier and not setting.earlier[-1].by_person:
         question, answer = answers.question_in(setting.earlier[-1].text), answers.short_answer(said[0].words)
         if question and answer and not said[0].asks:
             whole = answers.as_statement(question, answer)
             claims, reading.open_answer = read_answer(whole or "", setting), whole is None
+            guesses = [] if claims else guesses
     reading.claims = _with_causes(_distinct(claims[:MOST_CLAIMS]))
+    reading.guesses = guesses[:MOST_CLAIMS]
     return reading
 
 
 def read_answer(whole: str, setting: Setting) -> list[Claim]:
     """The claims of a short answer that has been made into a whole sentence."""
-    claims = _claims(list(sentences(whole, setting.names)), setting)
+    claims, _ = _claims(list(sentences(whole, setting.names)), setting)
     return [
         replace(claim, confidence=_ANSWER_CONFIDENCE, leans_on=claim.leans_on or setting.earlier[-1].id)
         for claim in claims
     ]
 
 
-def _claims(said: list[Sentence], setting: Setting) -> list[Claim]:
-    claims, before = list[Claim](), list[Word]()
+def _claims(said: list[Sentence], setting: Setting) -> tuple[list[Claim], list[Guess]]:
+    claims, guesses, before = list[Claim](), list[Guess](), list[Word]()
     for statement in (statement for sentence in said for statement in statements(sentence)):
-        claims += _of_statement(statement, before, setting)
+        claims += (made := list(_of_statement(statement, before, setting)))
+        guesses += guesses_at(statement, made, setting)
         before = [*before, *statement.words][-WORDS_A_PRONOUN_REACHES:]
-    return claims
+    return claims, guesses
 
 
 def _of_statement(statement: Statement, before: list[Word], setting: Setting) -> Iterator[Claim]:
