@@ -90,6 +90,7 @@ def measure(daemon):
                 timed(f"`GET …/memories{route}`", size, lambda url=url: web.http.get(url).raise_for_status())
     print("Milliseconds: the median, and the slowest.")
     print("| Step |", " | ".join(f"{turns:,} turns, {kept:,} memories" for turns, kept in SIZES.values()), "|")
+    print("|---" * (1 + len(SIZES)) + "|")
     for name, by_size in times.items():
         cells = (f"{median(each) * 1000:.0f} ({max(each) * 1000:.0f})" for each in by_size.values())
         print(f"| {name} |", " | ".join(cells), "|")

@@ -1,6 +1,6 @@
 // Talks to the server, and knows whose memory is being looked at.
 
-export class Refused extends Error {
+class Refused extends Error {
   constructor(code) {
     super(code);
     this.code = code;
