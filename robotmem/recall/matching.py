@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from robotmem.recall.nearest import VectorIndex
 from robotmem.recall.table import Entries, Rows, Table
 from robotmem.store.vectors import Vector
+from robotmem.text.traits import Trait
 
 Floats = NDArray[np.float32]
 Mask = NDArray[np.bool_]
@@ -95,7 +96,9 @@ def match(table: Table, index: VectorIndex | None, cue: Cue, only: Mask | None =
     entries = table.entries.take(rows)  # several times quicker than indexing, for records
     anchors = entries["anchor"]
     before, after = table.before[anchors], table.after[anchors]
-    window = np.array([rows, before, table.before[before], after, table.after[after]])
+    turns, two_before = table.entries.take(anchors), table.before[before]
+    neighbours = np.array([before, two_before, after, table.after[after]])
+    window = np.vstack([rows, neighbours * _is_setting_for(turns, table.entries.take(neighbours))])
 
     cosines = np.zeros((2, len(rows)), np.float32)
     if index and len(vectors):
@@ -109,7 +112,7 @@ def match(table: Table, index: VectorIndex | None, cue: Cue, only: Mask | None =
     return Matches(
         rows=rows,
         entries=entries,
-        turns=table.entries.take(anchors),
+        turns=turns,
         meaning=np.where(embedded, cosines[0], MEANING_PER_WORDS * own_words),
         topic=cosines[1],
         own_words=own_words,
@@ -117,7 +120,7 @@ def match(table: Table, index: VectorIndex | None, cue: Cue, only: Mask | None =
         previous_meaning=around[0],
         neighbour_meaning=around.max(axis=0),
         previous=table.entries.take(before),
-        opening=(window[2] == 0) * np.float32(0.5) + (table.before[table.before[window[2]]] == 0) * np.float32(0.5),
+        opening=(two_before == 0) * np.float32(0.5) + (table.before[table.before[two_before]] == 0) * np.float32(0.5),
         rarity=float(rarities[said].sum()),
         known=float(shares[said].sum()),
         familiar_name=any(term.is_familiar for term in terms),
@@ -128,6 +131,13 @@ def match(table: Table, index: VectorIndex | None, cue: Cue, only: Mask | None =
 def among(values: NDArray[np.integer], few: Sequence[int]) -> Mask:
     """np.isin, without its fixed cost."""
     return np.asarray((values[:, None] == np.array(few, np.int64)).any(axis=1))
+
+
+def _is_setting_for(turns: Entries, neighbours: Entries) -> Mask:
+    """Having asked about a thing, or been reminded of it, says nothing of what one says next."""
+    own_asking = (neighbours["traits"] & Trait.TELLS_NOTHING.value > 0) & (neighbours["robots"] == turns["robots"])
+    reminder = neighbours["recalls"] & (neighbours["traits"] & Trait.QUESTION.value == 0)
+    return np.asarray(~(own_asking | reminder))
 
 
 def _within(term: Term, size: int) -> Term:
@@ -161,7 +171,7 @@ def _by_words(
 
 def _by_meaning(index: VectorIndex, vectors: Vector, only: Mask | None, breadth: int) -> Rows:
     direction = vectors[0] if len(vectors) == 1 else vectors[0] + 0.5 * vectors[1]
-    rows = index.shortlist(direction, breadth) if only is None else np.flatnonzero(only)
+    rows = index.shortlist(direction, breadth, only)
     rows = rows[index.holds(rows)]
     return _best(rows, index.similarity(rows, direction[None])[0], breadth)
 

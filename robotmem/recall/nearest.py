@@ -50,10 +50,12 @@ class VectorIndex:
         """The cosine of each query (first axis) with each row."""
         return (queries @ self._codes.take(rows, axis=0).astype(np.float32).T) * self._scale[rows]
 
-    def shortlist(self, query: Vector, breadth: int) -> Rows:
+    def shortlist(self, query: Vector, breadth: int, only: NDArray[np.bool_] | None = None) -> Rows:
         """Rows among which the nearest very likely are."""
-        if self._used <= EXACT_UP_TO:
-            return np.arange(1, self._used)
+        rows = None if only is None else np.flatnonzero(only[: self._used])
+        signs = self._signs[: self._used] if rows is None else self._signs.take(rows, axis=0)
+        if len(signs) <= EXACT_UP_TO:
+            return np.arange(1, self._used) if rows is None else rows
         faiss.omp_set_num_threads(1)  # it holds only for the calling thread
-        _, rows = faiss.knn_hamming(np.packbits(query > 0)[None], self._signs[: self._used], SHORTLIST * breadth)
-        return np.asarray(rows[0], np.int64)
+        _, near = faiss.knn_hamming(np.packbits(query > 0)[None], signs, min(len(signs), SHORTLIST * breadth))
+        return np.asarray(near[0] if rows is None else rows[near[0]], np.int64)

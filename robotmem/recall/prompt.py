@@ -77,7 +77,8 @@ def write_prompt(
 
 
 def _line(section: str, memory: Memory) -> _Line:
-    who = "you" if memory.role == "assistant" else _plain_name(memory.speaker)
+    # The other side of an imported chat is a friend and not the robot, so a name comes first.
+    who = _plain_name(memory.speaker) or ("you" if memory.role == "assistant" else "they")
     notes = _NOTES.get(memory.status, "") + (
         ", may be misheard" if memory.kind == "turn" and memory.confidence < 0.6 else ""
     )
@@ -94,7 +95,7 @@ def _day(day: date) -> str:
 
 def _plain_name(name: str | None) -> str:
     """A name is given by a caller too, and stands outside the quotes."""
-    return " ".join(re.findall(r"\w+", name or "")[:3])[:30] or "they"
+    return " ".join(re.findall(r"\w+", name or "")[:3])[:30]
 
 
 def _quote(text: str, room: int, focus: Sequence[str]) -> str | None:

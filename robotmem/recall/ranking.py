@@ -17,22 +17,22 @@ DAY = 86_400.0
 
 # Fitted by scripts/locomo.py on the first five conversations of LoCoMo.
 FITTED = {
-    "meaning": 4.06,
+    "meaning": 4.14,
     "words": 1.4,
-    "neighbours": 2.19,
-    "answers": 2.12,
-    "conversation": 3.09,
-    "speaker": 2.24,
-    "named_time": 4.72,
+    "neighbours": 2.16,
+    "answers": 2.15,
+    "conversation": 3.14,
+    "speaker": 2.27,
+    "named_time": 4.73,
     "dated": 0.43,
-    "dates_it": 1.44,
-    "first_person": 0.33,
-    "question": -0.55,
-    "tells_nothing": -0.26,
-    "opening": 0.68,
+    "dates_it": 1.52,
+    "first_person": 0.34,
+    "question": -0.57,
+    "opening": 0.67,
 }
-# Set by judgement: that data has no history, no importance, and no reason to prefer the recent.
+# Set by judgement: that data has no history, no commands, no importance, and no reason to prefer the recent.
 CHOSEN = {
+    "tells_nothing": -0.25,
     "topic": 7.0,
     "taste": 2.0,
     "importance": 1.0,
@@ -69,12 +69,13 @@ def parts(query: Query, matches: Matches, situation: Situation) -> Floats:
     entries, turns, now = matches.entries, matches.turns, situation.now.timestamp()
     dated = (entries["first_day"] > 0) | (turns["first_day"] > 0)
     outdated, idle = is_outdated(entries, now), tells_nothing(entries)
+    fit = (matches.meaning + 0.3 * matches.own_words) * ~(idle | entries["recalls"])
     values = {
         "meaning": matches.meaning,
         "words": matches.near_words / max(matches.known, 1e-9) * math.sqrt(matches.rarity),
         "neighbours": matches.neighbour_meaning * ~idle,
         "answers": matches.previous_meaning * is_reply(matches),
-        "conversation": _best_in_conversation(turns["conversation"], matches.meaning + 0.3 * matches.own_words),
+        "conversation": _best_in_conversation(turns["conversation"], fit),
         "speaker": situation.about,
         "named_time": closeness(query.period, entries, situation.now) if query.period else 0,
         "dated": dated,

@@ -33,6 +33,7 @@ _FROM_STORE = {
     "channel": (np.int8, _numbered("channel", CHANNELS)),
     "kept": (np.bool_, "origin IN ('explicit', 'edited')"),
     "robots": (np.bool_, "role = 'assistant'"),
+    "recalls": (np.bool_, "coalesce(json_array_length(used), 0) > 0"),
     "outdated": (np.bool_, "status != 'active'"),
     "withheld": (np.bool_, "private OR NOT examined"),
     "embedded": (np.bool_, "vector = 'done'"),

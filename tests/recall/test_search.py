@@ -23,6 +23,28 @@ def test_a_greeting_gains_nothing_from_its_neighbours(noor):
     assert "neighbours" not in found[order.index("Hello")].explain
 
 
+@pytest.mark.parametrize("answer", ["Pickle!", "Your rabbit is called Pickle."])
+def test_what_followed_an_earlier_asking_does_not_answer_it(noor, answer):
+    [told] = noor.on(-200).says("I have a rabbit called Pickle")
+    for day, next_remark in enumerate(["I like figs", "My shoes are muddy"]):
+        noor.on(day).turn("what is my rabbit called")
+        noor.hears(answer, used=[told])
+        noor.says(next_remark)
+    assert texts(noor.on(5).asks("what is my rabbit called").memories) == "I have a rabbit called Pickle"
+
+
+def test_an_answer_is_found_through_a_question_that_drew_on_a_memory(noor):
+    [told] = noor.on(-9).says("I am off to the orthodontist")
+    noor.on(-2).hears("How did the orthodontist go?", used=[told])
+    noor.says("It hurt a lot")
+    assert "hurt" in texts(noor.on(0).asks("what did I say about the orthodontist").memories)
+
+
+def test_a_friends_words_are_not_given_to_the_robot(noor):
+    noor.on(-2).hears("I am scared of rabbits.", speaker="Ines", channel="text")
+    assert "Ines said by text" in noor.on(0).asks("What did Ines say she was scared of?").prompt
+
+
 def test_age_lowers_a_rank_and_hides_nothing(noor):
     noor.on(-3000).says("I flew a kite.")
     noor.on(-1).says("I flew a kite!")
@@ -86,6 +108,9 @@ def test_a_dropped_vector_is_gone_from_the_index():
     index.reserve(len(vectors) + 1)
     index.put(rows, np.array([quantise(vector) for vector in vectors]))
     assert index.shortlist(vectors[6], 1)[0] == 7
+    all_but_seven = np.arange(len(index)) != 7
+    assert 7 not in index.shortlist(vectors[6], 1, all_but_seven)
+    assert index.shortlist(vectors[7], 1, all_but_seven)[0] == 8
     index.drop(np.array([7]))
     assert 7 not in index.shortlist(vectors[6], 1)
     assert not index.vectors(np.array([7])).any()
