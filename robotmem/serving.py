@@ -77,6 +77,8 @@ def handle_refusals(app: FastAPI) -> None:
         if isinstance(error.body, bytes):
             return refuse("bad_request", "send the body with Content-Type: application/json")
         faults = error.errors()[:5]
+        if faults[0]["type"] == "json_invalid":
+            return refuse("bad_request", f"the body is not valid JSON, at character {faults[0]['loc'][-1]}")
         oversized = any(it["type"] == "too_long" or it.get("ctx", {}).get("max_length") == MAX_TEXT for it in faults)
         causes = "; ".join(f"{'.'.join(map(str, it['loc'])):.80}: {it['msg']}" for it in faults)
         return refuse("too_large" if oversized else "bad_request", causes)

@@ -37,7 +37,7 @@ def test_the_readme_lists_every_page():
 
 def test_the_readmes_example_runs(daemon):
     [example] = re.findall(r"```python\n(.*?)```", PAGES[0].read_text(), re.S)
-    patient = example.replace(".context(", ".context(budget_ms=30_000, ")
+    patient = re.sub(r"(\.context\(.*?)\)", r"\1, budget_ms=30_000)", example)
     environment = environ | {"ROBOTMEM_SOCKET": daemon.socket}
     done = subprocess.run([sys.executable, "-c", patient], capture_output=True, text=True, env=environment, check=True)
     assert "recalled" in done.stdout
