@@ -58,7 +58,7 @@ def resembling(index: VectorIndex | None, rows: Rows, others: Sequence[int]) -> 
 def read_distinct(
     db: apsw.Connection, rows: Iterable[int], limit: int, allowed: Callable[[Record], bool], merged: bool = True
 ) -> list[Record]:
-    """Reads the rows in order. If `merged`, it passes over those that add no source to the ones before."""
+    """Reads the rows in order. If `merged`, it passes over those that repeat the ones before."""
     wanted = list(rows)
     seen: set[str] = set()
     distinct: list[Record] = []
@@ -67,7 +67,9 @@ def read_distinct(
         stored = records.by_rows(db, batch)
         for record in (stored[row] for row in batch if row in stored):
             sources = record.sources or [record.id]
-            if allowed(record) and not (merged and seen.issuperset(sources)):
+            # A summary quotes its sources, so one that has been given already would be given twice.
+            repeats = not seen.isdisjoint(sources) if record.category == "summary" else seen.issuperset(sources)
+            if allowed(record) and not (merged and repeats):
                 seen.update(sources)
                 distinct.append(record)
     return distinct

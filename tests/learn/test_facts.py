@@ -209,6 +209,14 @@ def test_a_conversation_gets_a_summary_and_a_tone_when_it_ends(noor):
     assert made["tone"].sources == [said[0], said[3]]
 
 
+def test_a_summary_is_not_given_beside_a_turn_that_it_quotes(noor):
+    noor.says("We lost the relay today.", "Then we baked scones.", "Then we flew a kite.")
+    assert "summary" in {memory.category for memory in noor.settled().memories()}
+    found = noor.indexed().search(query="relay", limit=9).memories
+    sources = [source for memory in found for source in memory.sources]
+    assert len(sources) == len(set(sources)) == 3
+
+
 def test_related_episodes_of_one_week_are_summarised_and_a_retelling_is_merged(noor):
     said = noor.says("We won a football match today.")
     said += noor.on(1).says("We won a football match yesterday.")
