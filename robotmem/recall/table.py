@@ -32,6 +32,7 @@ _FROM_STORE = {
     "kind": (np.int8, _numbered("kind", KINDS)),
     "channel": (np.int8, _numbered("channel", CHANNELS)),
     "kept": (np.bool_, "origin IN ('explicit', 'edited')"),
+    "summary": (np.bool_, "category IS 'summary'"),
     "robots": (np.bool_, "role = 'assistant'"),
     "recalls": (np.bool_, "coalesce(json_array_length(used), 0) > 0"),
     "outdated": (np.bool_, "status != 'active'"),

@@ -21,7 +21,9 @@ def one_per_source(found: Found, places: Rows, limit: int) -> list[int]:
     matches = found.matches
     entries = matches.entries.take(places)
     best: dict[int, int] = {}
-    for anchor, place in zip(entries["anchor"].tolist(), places.tolist(), strict=True):
+    # A summary speaks for several turns, and so for none of them.
+    anchors = np.where(entries["summary"], entries["row"], entries["anchor"])
+    for anchor, place in zip(anchors.tolist(), places.tolist(), strict=True):
         if len(best) < limit:
             best.setdefault(anchor, place)
     is_turn = entries["kind"] == TURN
