@@ -129,7 +129,9 @@ def _answer(found: Found, limits: Limits, floor: str) -> Choice | None:
         return Choice("ambiguous", rivals, asked=True, occasions=rivals)
     in_context = np.maximum(support, found.matches.meaning + 0.5 * found.matches.near_words)
     related = in_context >= ANSWER_COMPANION_SHARE * min(1.0, support[places[:5]].max())
-    near = found.scores[places] >= found.scores[places[0]] - COMPANION_SCORE_GAP
+    # The judge spreads the scores out. It is there to reorder, and would otherwise cut good companions off.
+    unjudged = (found.scores - found.adjustments.get("judge", 0))[places]
+    near = unjudged >= unjudged[0] - COMPANION_SCORE_GAP
     return Choice("recalled", places[near & related[places]], asked=True)
 
 

@@ -12,6 +12,15 @@ def test_deep_recall_is_judged(noor_with_llm):
     assert reply.memories[0].explain["judge"] > 0
 
 
+def test_the_judge_reorders_and_cuts_nothing_off(noor_with_llm):
+    noor = noor_with_llm
+    noor.on(-5).says("I planted sunflowers in the garden.", "The beans went in by the fence.", "I sowed radishes too.")
+    question = "what did I plant in the garden"
+    quick, deep = (noor.on(day).asks(question, deep=bool(day)).memories for day in (0, 1))
+    assert len(quick) > 1
+    assert {memory.id for memory in deep} >= {memory.id for memory in quick}
+
+
 def test_deep_recall_of_plain_talk_runs_both_stages(noor_with_llm):
     noor_with_llm.says("I paddled a red kayak across the bay.")
     reply = noor_with_llm.on(5).asks("I'd like to go kayaking again.", deep=True, explain=True, budget_ms=120_000)
