@@ -4,6 +4,7 @@ import threading
 import time
 from collections import deque
 from collections.abc import Callable
+from dataclasses import dataclass
 from enum import Enum
 from queue import SimpleQueue
 
@@ -12,7 +13,12 @@ MOST_WAITING = 256
 # The other half is kept for clients that wait for each reply, so that floods cannot crowd them out.
 MOST_WAITING_BEHIND_THEMSELVES = MOST_WAITING // 2
 
-Task = Callable[[], None]
+
+@dataclass(frozen=True, eq=False)
+class Task:
+    run: Callable[[], None]
+    is_moot: Callable[[], bool]
+    """Whether nobody needs it any more, so that it may give up its place."""
 
 
 class Lane(Enum):
@@ -44,6 +50,10 @@ class FairPool:
         """False if there is no room."""
         with self._lock:
             tasks = self._tasks.get(client)
+            # The first may be running.
+            while tasks and len(tasks) > 1 and tasks[-1].is_moot():
+                tasks.pop()
+                self._waiting -= 1
             if self._waiting >= MOST_WAITING or (
                 tasks and (len(tasks) >= MOST_WAITING_PER_CLIENT or self._waiting >= MOST_WAITING_BEHIND_THEMSELVES)
             ):
@@ -67,7 +77,7 @@ class FairPool:
 
     def _serve(self, client: bytes) -> None:
         tasks = self._tasks[client]
-        tasks[0]()
+        tasks[0].run()
         with self._lock:
             tasks.popleft()
             self._waiting -= 1

@@ -14,7 +14,7 @@ import zmq
 
 from robotmem.daemon import failures, ops  # noqa: F401  (importing ops fills ROUTES)
 from robotmem.daemon.budget import Budget
-from robotmem.daemon.lanes import FairPool, Lane
+from robotmem.daemon.lanes import FairPool, Lane, Task
 from robotmem.daemon.routing import ROUTES
 from robotmem.daemon.service import Daemon
 from robotmem.daemon.systemd import Watchdog
@@ -119,15 +119,23 @@ class Server:
             )
             heapq.heappush(self._deadlines, call)
         elif isinstance(request, Prefetch):
-            self._queue(call, Lane.SPEECH, request, speech.expect(request))
+            self._queue(call, Lane.SPEECH, request, speech.expect(request), partial(speech.is_superseded, request))
             self._send(call, Done())
         else:
             handler, lane = ROUTES[request.op]
             deep = isinstance(request, Search) and request.deep
             self._queue(call, Lane.SLOW if deep else lane, request, partial(handler, self._daemon, request))
 
-    def _queue(self, call: Call, lane: Lane, request: Request[Any], work: Callable[[], Output]) -> None:
-        if not self._pools[lane].offer(call.envelope[0], partial(self._perform, call, request.op, work)):
+    def _queue(
+        self,
+        call: Call,
+        lane: Lane,
+        request: Request[Any],
+        work: Callable[[], Output],
+        is_moot: Callable[[], bool] | None = None,
+    ) -> None:
+        task = Task(partial(self._perform, call, request.op, work), is_moot or (lambda: call.answered))
+        if not self._pools[lane].offer(call.envelope[0], task):
             select.select([self._bell], [], [], REFUSAL_PAUSE_SECONDS)
             raise RequestError("busy", "too many requests are waiting; slow down and try again")
 

@@ -99,12 +99,15 @@ class Speech:
         self._latest_partial[hint.person] = hint
 
         def prepare() -> Done:
-            if self._latest_partial.get(hint.person) is hint:
+            if not self.is_superseded(hint):
                 self._latest_partial.pop(hint.person, None)
                 self._prepare(hint)
             return Done()
 
         return prepare
+
+    def is_superseded(self, hint: Prefetch) -> bool:
+        return self._latest_partial.get(hint.person) is not hint
 
     def search(self, person: Person, request: Search) -> SearchReply:
         deadline = time.monotonic() + SEARCH_BUDGET_SECONDS

@@ -2,6 +2,7 @@
 
 import pytest
 
+from robotmem.daemon.lanes import MOST_WAITING_PER_CLIENT
 from tests.daemon.wire import connected, exchange
 from tests.faults.rig import RiggedDaemon
 from tests.harness import texts
@@ -36,6 +37,14 @@ def test_a_disk_that_stalls_gets_a_degraded_answer(daemon, noor):
         replies = [context(daemon, noor) for _ in range(5)]
     assert all(reply["ok"] and reply["degraded"] for reply in replies)
     assert "attic" in noor.asks("Where is my trombone?").prompt
+
+
+def test_a_client_that_waits_for_each_reply_is_never_told_busy_by_a_stall(daemon, noor):
+    noor.says("I keep my trombone in the attic")
+    ops = ["context", "prefetch", "prefetch"] * 2 * MOST_WAITING_PER_CLIENT
+    with connected(daemon) as socket, daemon.fault("reads"):
+        replies = [exchange(socket, {"op": op, "person": noor.id, "text": "Where is my trombone?"}) for op in ops]
+    assert all(reply["ok"] for reply in replies)
 
 
 def test_a_hung_embedder_holds_up_neither_replies_nor_writes(daemon, noor):
