@@ -48,16 +48,19 @@ OPERATIONS: dict[str, type["Request[Any]"]] = {}
 class Request(Input, Generic[ReplyT]):
     """An operation. A subclass that names its `op` joins `OPERATIONS`."""
 
+    # pydantic would search the whole stack for the source of each `Request[...]`, which has none. That is a quarter
+    # of the daemon's start, so only the operations themselves read docstrings.
+    model_config = ConfigDict(use_attribute_docstrings=False)
+
     op: ClassVar[str]
     reply: ClassVar[type[Output]]
 
-    id: RequestId = None
-    """Echoed in the reply."""
-    v: Literal[1] = 1
-    """The protocol's version."""
+    id: RequestId = Field(default=None, description="Echoed in the reply.")
+    v: Literal[1] = Field(default=1, description="The protocol's version.")
 
     @classmethod
     def __pydantic_init_subclass__(cls, **kwargs: Any) -> None:
+        cls.model_config["use_attribute_docstrings"] = not cls.__pydantic_generic_metadata__["parameters"]
         if arguments := cls.__pydantic_generic_metadata__["args"]:
             cls.reply = arguments[0]
         if "op" in vars(cls):
@@ -65,8 +68,7 @@ class Request(Input, Generic[ReplyT]):
 
 
 class PersonRequest(Request[ReplyT], Generic[ReplyT]):
-    person: PersonId
-    """Whose memory: any 1 to 128 characters."""
+    person: PersonId = Field(description="Whose memory: any 1 to 128 characters.")
 
 
 def read_frame(frame: bytes) -> dict[str, Any]:
