@@ -31,6 +31,7 @@ class Recorder:
         self._waiting: deque[tuple[str, Spoken]] = deque()
         self._writer: asyncio.Task[None] | None = None
         self._latest = -math.inf  # the latest moment that a written turn can have
+        self._latest_at = datetime.min.replace(tzinfo=UTC)
 
     def record(self, person: str, spoken: Spoken) -> None:
         if len(self._waiting) >= MAX_WAITING:
@@ -64,12 +65,20 @@ class Recorder:
                 await asyncio.sleep(pause)
                 pause = min(2 * pause, _LONGEST_PAUSE)
 
+    def _time_of(self, moment: float) -> datetime:
+        """The two clocks are not read at the same instant, which must not swap turns that are a millisecond apart."""
+        at = datetime.now(UTC) - timedelta(seconds=time.monotonic() - moment)
+        if timedelta(0) <= self._latest_at - at < timedelta(seconds=_FRESH_SECONDS):
+            at = self._latest_at + timedelta(milliseconds=1)
+        self._latest_at = at
+        return at
+
     async def _write(self, person: str, spoken: Spoken) -> bool:
         """False if it is worth trying again."""
         # The daemon dates a fresh turn itself, because it can correct that if the board's clock was not yet set.
         fresh = time.monotonic() - spoken.moment < _FRESH_SECONDS
         moment = max(spoken.moment, self._latest + 0.001)
-        at = None if fresh else datetime.now(UTC) - timedelta(seconds=time.monotonic() - moment)
+        at = None if fresh else self._time_of(moment)
         try:
             await self._client.observe(person=person, turns=[spoken.turn | {"at": at}])  # type: ignore[list-item]
         except DaemonUnavailable:

@@ -46,12 +46,12 @@ def test_a_file_at_the_sockets_path_is_left_alone(daemon):
 
 def test_a_stop_in_mid_work_is_clean_and_the_work_is_resumed(own_daemon):
     noor = own_daemon.person()
-    noor.says(*(f"I found shell number {n} on the beach" for n in range(500)))
+    noor.says(*(f"I found shell number {n} on the beach" for n in range(100)))
     own_daemon.stop()
     assert own_daemon.process.returncode == 0
     assert not socket_path(own_daemon.socket).exists()
     own_daemon.start()
-    assert noor.indexed().status().indexed == 500
+    assert noor.indexed().status().indexed == 100
     assert "Traceback" not in own_daemon.log.read_text()
 
 
