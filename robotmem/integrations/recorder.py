@@ -80,7 +80,8 @@ class Recorder:
         moment = max(spoken.moment, self._latest + 0.001)
         at = None if fresh else self._time_of(moment)
         try:
-            await self._client.observe(person=person, turns=[spoken.turn | {"at": at}])  # type: ignore[list-item]
+            reply = await self._client.observe(person=person, turns=[spoken.turn | {"at": at}])  # type: ignore[list-item]
+            fresh |= bool(reply.duplicates)  # an attempt that was given up on arrived after all, and was dated then
         except DaemonUnavailable:
             return False
         except RequestError as error:
