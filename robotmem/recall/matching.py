@@ -82,6 +82,11 @@ class Matches:
     strange_name: bool
     """Whether the query holds a name that nobody has ever said."""
 
+    @property
+    def fit(self) -> Floats:
+        """How well each matches by itself, without its surroundings."""
+        return self.meaning + 0.3 * self.own_words
+
 
 def match(table: Table, index: VectorIndex | None, cue: Cue, only: Mask | None = None) -> Matches:
     """`only` narrows the search to some rows."""
@@ -98,7 +103,8 @@ def match(table: Table, index: VectorIndex | None, cue: Cue, only: Mask | None =
     before, after = table.before[anchors], table.after[anchors]
     turns, two_before = table.entries.take(anchors), table.before[before]
     neighbours = np.array([before, two_before, after, table.after[after]])
-    window = np.vstack([rows, neighbours * _is_setting_for(turns, table.entries.take(neighbours))])
+    nearby = table.entries.take(neighbours)
+    window = np.vstack([rows, neighbours * _is_setting_for(turns, nearby)])
 
     cosines = np.zeros((2, len(rows)), np.float32)
     if index and len(vectors):
@@ -119,7 +125,7 @@ def match(table: Table, index: VectorIndex | None, cue: Cue, only: Mask | None =
         near_words=shares @ (holds * WINDOW).max(axis=1),
         previous_meaning=around[0],
         neighbour_meaning=around.max(axis=0),
-        previous=table.entries.take(before),
+        previous=nearby[0],
         opening=(two_before == 0) * np.float32(0.5) + (table.before[table.before[two_before]] == 0) * np.float32(0.5),
         rarity=float(rarities[said].sum()),
         known=float(shares[said].sum()),

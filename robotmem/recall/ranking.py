@@ -69,7 +69,7 @@ def parts(query: Query, matches: Matches, situation: Situation) -> Floats:
     entries, turns, now = matches.entries, matches.turns, situation.now.timestamp()
     dated = (entries["first_day"] > 0) | (turns["first_day"] > 0)
     outdated, idle = is_outdated(entries, now), tells_nothing(entries)
-    fit = (matches.meaning + 0.3 * matches.own_words) * ~(idle | entries["recalls"])
+    fit = matches.fit * ~(idle | entries["recalls"])
     values = {
         "meaning": matches.meaning,
         "words": matches.near_words / max(matches.known, 1e-9) * math.sqrt(matches.rarity),

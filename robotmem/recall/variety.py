@@ -29,7 +29,7 @@ def one_per_source(found: Found, places: Rows, limit: int) -> list[int]:
     is_turn = entries["kind"] == TURN
     if is_turn.all():
         return list(best.values())
-    fit = matches.meaning + 0.3 * matches.own_words + matches.entries["kept"]
+    fit = matches.fit + matches.entries["kept"]
     for anchor, turn in zip(entries["anchor"][is_turn].tolist(), places[is_turn].tolist(), strict=True):
         if anchor in best and fit[turn] >= fit[best[anchor]] - FAR_BETTER:
             # It takes the fact's score with its place, so that a reply stays in order.

@@ -23,14 +23,15 @@ def guesses_at(statement: Statement, claims: list[Claim], setting: Setting) -> I
     """`claims` are those that the grammar made of the statement."""
     if statement.stance != "asserted" or not statement.main.verbs or len(statement.words) > LONGEST_STATEMENT:
         return
-    statement, subject = trimmed(statement, setting.listener), subject_of(statement.main.subject, setting)
-    timing, said = timing_of(statement, setting.day), spoken(in_order(statement))
-    if not _stands_alone(statement):
+    told, statement = [claim for claim in claims if not claim.presupposed], trimmed(statement, setting.listener)
+    if any(claim.kind != "episodic" for claim in told) or not _stands_alone(statement):
         return
-    match [claim for claim in claims if not claim.presupposed]:
+    subject = subject_of(statement.main.subject, setting)
+    timing, said = timing_of(statement, setting.day), spoken(in_order(statement))
+    match told:
         case [] if has_content(statement, subject):
             yield Guess(said, guessed(statement, subject, timing, setting))
-        case [Claim(kind="episodic") as episode] if timing.when == "undated":
+        case [episode] if timing.when == "undated":
             yield Guess(said, replace(episode, kind="semantic"), instead_of=episode)
 
 
